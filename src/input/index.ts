@@ -1,0 +1,10 @@
+export { type Document, isRecord } from './document';
+export { filesIn, isFolder } from './folders';
+export { InputError } from './input-error';
+export { LIMITS } from './limits';
+export { type SourceLocation, formatLocation } from './location';
+export type { Manifest } from './manifest';
+export { manifestsOf } from './manifests-of';
+export { parseDocuments } from './parse';
+export { CLUSTER_WIDE_KINDS, readManifests } from './read-manifests';
+export { STANDARD_INPUT, displayName, fileError, readTextFile } from './text-file';

@@ -1,0 +1,48 @@
+import { Document, isRecord } from './document';
+import { InputError } from './input-error';
+import { Manifest } from './manifest';
+import { FieldPath } from '../kubernetes/objects';
+import { likelyIntent } from '../kubernetes/spelling';
+import { KubeObject } from '../kubernetes/types';
+
+/** The Kubernetes objects in documents, with lists flattened. Anything else is an error. */
+export function manifestsOf(documents: readonly Document[]): Manifest[] {
+  const manifests: Manifest[] = [];
+
+  function collect(document: Document, value: unknown, at: FieldPath, implied?: Partial<KubeObject>): void {
+    if (Array.isArray(value)) {
+      value.forEach((item, index) => item === null || collect(document, item, [...at, index], implied));
+      return;
+    }
+    if (!isRecord(value)) {
+      throw new InputError('is plain text, not a Kubernetes object with apiVersion and kind', document.locate(at));
+    }
+    const object = implied && !(value.kind && value.apiVersion) ? { ...implied, ...value } : value;
+    if (isList(object)) {
+      // The API server leaves kind and apiVersion out of the items of a typed list, such as a NodeList.
+      const kind = String(object.kind).slice(0, -'List'.length);
+      collect(document, object.items ?? [], [...at, 'items'], kind ? { apiVersion: object.apiVersion as string, kind } : undefined);
+    } else if (Object.keys(object).length > 0) {
+      requireText(object, 'kind', document, at);
+      requireText(object, 'apiVersion', document, at);
+      manifests.push({ object: object as KubeObject, locate: (path = []) => document.locate([...at, ...path]) });
+    }
+  }
+
+  documents.forEach((document) => collect(document, document.value, []));
+  return manifests;
+}
+
+// A custom resource's kind may end in List too, and then it has a name.
+function isList({ kind, items, metadata }: Record<string, unknown>): boolean {
+  return typeof kind === 'string' && kind.endsWith('List') && (items !== undefined || !(isRecord(metadata) && metadata.name));
+}
+
+function requireText(object: Record<string, unknown>, field: string, document: Document, at: FieldPath): void {
+  if (typeof object[field] === 'string' && object[field]) {
+    return;
+  }
+  const slip = Object.keys(object).find((key) => likelyIntent(key, [field]));
+  const cause = field in object ? `${field} must be a name` : `has no ${field}, so it is not a Kubernetes object`;
+  throw new InputError(slip ? `${cause}; is ${slip} meant to be ${field}?` : cause, document.locate([...at, slip ?? field]));
+}
