@@ -21,6 +21,8 @@ export interface PodSource {
   /** With the labels, rules and requests that an operator adds. */
   readonly template: PodTemplate;
   readonly selector?: LabelSelector;
+  /** The label that tells one revision's pods from the next, such as `pod-template-hash`. */
+  readonly revisionLabel?: string;
   /** Pods that run at once, with defaults applied. Unused for a DaemonSet. */
   readonly replicas: number;
   readonly strategy?: UpdateStrategy;

@@ -1,0 +1,39 @@
+import { BUILT_IN_KINDS } from './built-in';
+import { CustomKind, kindFrom } from './custom-kind';
+import { Kind, Lookup, PodSet } from './kind';
+import { signOfPods } from './unknown';
+import { groupOf, nameOf } from '../../kubernetes/objects';
+import { KubeObject } from '../../kubernetes/types';
+
+const KINDS: readonly Kind[] = [...BUILT_IN_KINDS];
+
+// Helm runs other hooks only to test, delete or roll back.
+const INSTALL_HOOK = /(pre|post)-(install|upgrade)/;
+
+function isLeftOut(object: KubeObject): boolean {
+  const hooks = object.metadata?.annotations?.['helm.sh/hook'];
+  return hooks !== undefined && !INSTALL_HOOK.test(hooks);
+}
+
+/** Says where each kind keeps its pods. Constructs and checker both read it. */
+export class KindTable {
+  private readonly rows = new Map<string, Kind>();
+
+  /** A custom kind replaces a known one of the same name. */
+  public constructor(customKinds: readonly CustomKind[] = []) {
+    for (const row of [...KINDS, ...customKinds.map(kindFrom)]) {
+      this.rows.set(`${row.group}/${row.kind}`, row);
+    }
+  }
+
+  /** Needs only the object's `apiVersion`, `kind` and name. */
+  public kindOf(object: KubeObject): Kind | undefined {
+    const row = this.rows.get(`${groupOf(object)}/${object.kind}`);
+    return row?.name === undefined || row.name === nameOf(object) ? row : undefined;
+  }
+
+  /** The pods that an object makes, or why they cannot be known. */
+  public podSetsOf(object: KubeObject, lookup: Lookup): PodSet[] | string {
+    return isLeftOut(object) ? [] : this.kindOf(object)?.podSets(object, lookup) ?? signOfPods(object) ?? [];
+  }
+}
