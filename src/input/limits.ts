@@ -9,6 +9,6 @@ export const LIMITS = {
   /** How much longer a file may get when its aliases are written out. */
   aliasExpansionBytes: 32 * MIB,
   nodes: 50_000,
-  replicasOfOneWorkload: 500_000,
-  replicasInAll: 1_000_000,
+  /** Of all workloads together. */
+  replicas: 500_000,
 } as const;
