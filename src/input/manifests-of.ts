@@ -1,7 +1,7 @@
 import { Document, isRecord } from './document';
 import { InputError } from './input-error';
 import { Manifest } from './manifest';
-import { FieldPath } from '../kubernetes/objects';
+import { FieldPath, valueAt } from '../kubernetes/objects';
 import { likelyIntent } from '../kubernetes/spelling';
 import { KubeObject } from '../kubernetes/types';
 
@@ -17,7 +17,7 @@ export function manifestsOf(documents: readonly Document[]): Manifest[] {
     if (!isRecord(value)) {
       throw new InputError('is plain text, not a Kubernetes object with apiVersion and kind', document.locate(at));
     }
-    const object = implied && !(value.kind && value.apiVersion) ? { ...implied, ...value } : value;
+    const object = value.kind && value.apiVersion ? value : { ...implied ?? evidentKind(value), ...value };
     if (isList(object)) {
       // The API server leaves kind and apiVersion out of the items of a typed list, such as a NodeList.
       const kind = String(object.kind).slice(0, -'List'.length);
@@ -31,6 +31,14 @@ export function manifestsOf(documents: readonly Document[]): Manifest[] {
 
   documents.forEach((document) => collect(document, document.value, []));
   return manifests;
+}
+
+// Tools that save what a Go client returns leave the kind out of the list too.
+function evidentKind(value: Record<string, unknown>): Partial<KubeObject> {
+  if (Array.isArray(value.items)) {
+    return { kind: 'List' };
+  }
+  return valueAt(value, ['status', 'nodeInfo']) ? { apiVersion: 'v1', kind: 'Node' } : {};
 }
 
 // A custom resource's kind may end in List too, and then it has a name.

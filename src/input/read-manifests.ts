@@ -47,7 +47,7 @@ function readFolder(folder: string, isNew: (file: string) => boolean): Manifest[
   return files.filter(isNew).flatMap((file) => {
     const text = readTextFile(file);
     // Other tools' files need not even parse.
-    const mayHoldObjects = text.includes('apiVersion') || (text.includes('kind') && text.includes('metadata'));
+    const mayHoldObjects = text.includes('apiVersion') || (text.includes('metadata') && /kind|items/.test(text));
     return mayHoldObjects ? manifestsOf(parseDocuments(text, file).filter(({ value }) => isMeantForKubernetes(value))) : [];
   });
 }
