@@ -8,6 +8,9 @@ import { Case, Recording, WhatIf } from './case';
 import { KubeObject } from '../../../src/kubernetes/types';
 import { binary } from '../control-plane/sandbox';
 
+/** The recorded cases that `npm test` replays. */
+export const FIXTURES = join(__dirname, '..', '..', 'fixtures', 'cases');
+
 export const inventoryFile = (dir: string): string => join(dir, 'nodes.yaml');
 export const manifestFile = (dir: string): string => join(dir, 'workloads.yaml');
 const descriptionFile = (dir: string): string => join(dir, 'case.json');

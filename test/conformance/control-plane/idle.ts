@@ -55,7 +55,8 @@ function isMoving(cluster: ControlPlane, pod: LivePod): boolean {
   if (pod.spec.nodeName) {
     return pod.status.phase === 'Pending';
   }
-  return !failureOf(pod) && cluster.schedulers.some((scheduler) => scheduler.names.includes(pod.spec.schedulerName!));
+  const tried = pod.spec.schedulingGates || (failureOf(pod) && failureOf(pod)!.reason !== 'SchedulingGated');
+  return !tried && cluster.schedulers.some((scheduler) => scheduler.names.includes(pod.spec.schedulerName!));
 }
 
 /** Made by a controller for an owner that a reset had just removed. */

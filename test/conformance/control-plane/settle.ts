@@ -38,8 +38,10 @@ export async function settle(cluster: ControlPlane, done: () => boolean | Promis
 /** Creates an object and, if it is a Pod, waits until the harness sees it. Gives the API server's words if it refuses. */
 export async function submit(cluster: ControlPlane, object: KubeObject): Promise<string | undefined> {
   try {
-    const { kind, metadata } = await cluster.create(object);
-    await cluster.until(() => kind !== 'Pod' || Number(cluster.podsVersion) >= Number(metadata.resourceVersion), idOf(object));
+    const created = await cluster.create(object);
+    if (created.kind === 'Pod') {
+      await untilSeen(cluster, created);
+    }
     return undefined;
   } catch (error) {
     if (error instanceof ApiError && error.status < 500) {
@@ -47,6 +49,11 @@ export async function submit(cluster: ControlPlane, object: KubeObject): Promise
     }
     throw error;
   }
+}
+
+/** Waits until the harness's own watch has reached this version of a pod. */
+export function untilSeen(cluster: ControlPlane, pod: LiveObject): Promise<void> {
+  return cluster.until(() => Number(cluster.podsVersion) >= Number(pod.metadata.resourceVersion), idOf(pod));
 }
 
 export async function removePods(cluster: ControlPlane, pods: readonly LivePod[]): Promise<void> {
@@ -68,7 +75,8 @@ export async function recountQuotas(cluster: ControlPlane): Promise<void> {
   }
 }
 
-async function schedulersIdle(cluster: ControlPlane): Promise<void> {
+/** Waits until no waiting pod is due for another try. */
+export async function schedulersIdle(cluster: ControlPlane): Promise<void> {
   await cluster.until(async () => {
     const { podsVersion } = cluster;
     const waiting = cluster.pods.filter((pod) => !pod.spec.nodeName).map((pod) => pod.spec.schedulerName!);

@@ -1,0 +1,42 @@
+// Several workloads that get in each other's way.
+import { KubeObject, PodSpec } from '../../../../src/kubernetes/types';
+import { Dice } from '../dice';
+import { nodeRules, preferredNodes, variedNodes } from '../nodes';
+import { Draft, container, requesting, resident, workload } from '../objects';
+import { controllerKind, hostPort, merged, near, podSelector, preferred, required, resources, spreadPolicies, spreading, topologyKey } from '../pods';
+
+export function mixture(dice: Dice): Draft {
+  const nodes = variedNodes(dice, 3, 6, 12);
+  const names = ['web', 'api', 'cache', 'db'].slice(0, dice.between(2, 4));
+  const manifests = names.map((name) => {
+    const rules = dice.some<PodSpec>([
+      nodeRules(dice, 50),
+      { affinity: { nodeAffinity: preferredNodes(dice) } },
+      required('podAffinity', near(dice.pick(names), topologyKey(dice))),
+      required('podAntiAffinity', near(name)),
+      required('podAntiAffinity', { labelSelector: podSelector(dice, names), topologyKey: topologyKey(dice) }),
+      preferred(dice.pick(['podAffinity', 'podAntiAffinity'] as const), 50, near(dice.pick(names))),
+      spreading(name, topologyKey(dice), spreadPolicies(dice)),
+    ], 0, 2);
+    const pod = merged({ containers: [container({ resources: resources(dice), ports: dice.maybe(15, [hostPort(dice)]) })] }, ...rules);
+    return workload(dice.pick([controllerKind(dice), controllerKind(dice), controllerKind(dice), 'Pod']), name, { replicas: dice.between(1, 3), pod });
+  });
+  return { inventory: [...nodes, ...load(dice, nodes, ['300m', '900m'])], manifests };
+}
+
+export function daemons(dice: Dice): Draft {
+  const nodes = variedNodes(dice, 2, 5, 30);
+  const agent = (name: string): KubeObject => {
+    const main = container({ resources: { requests: { cpu: dice.pick(['200m', '600m', '1']) } }, ports: dice.maybe(30, [hostPort(dice)]) });
+    const pod = merged({ containers: [main], hostNetwork: dice.maybe(20, true) }, nodeRules(dice, 30));
+    const priorityClassName = dice.maybe(20, 'system-node-critical');
+    return workload('DaemonSet', name, { pod: { ...pod, priorityClassName } });
+  };
+  const pod = merged(requesting({ cpu: dice.pick(['900m', '1500m']) }), dice.maybe(25, required('podAffinity', near('agent'))));
+  const others = [agent('logs'), workload('Deployment', 'web', { replicas: dice.between(1, 4), pod })];
+  return { inventory: [...nodes, ...load(dice, nodes, ['900m', '1500m'])], manifests: [...dice.some(others, 0, 2), agent('agent')] };
+}
+
+function load(dice: Dice, nodes: readonly KubeObject[], cpus: readonly string[]): KubeObject[] {
+  return dice.some(nodes, 0, 2).map((host, index) => resident(index, host, { pod: requesting({ cpu: dice.pick(cpus) }) }));
+}
