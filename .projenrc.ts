@@ -26,13 +26,13 @@ const project = new cdk8s.ConstructLibraryCdk8s({
 
   bin: { 'cdk8s-placement': 'lib/cli/main.js' },
   bundledDeps: [
-    '@exodus/bytes',
     'commander@^14',
     'fastest-levenshtein',
     'js-yaml@^5',
     'picocolors',
     'shell-quote',
     'tinyglobby',
+    'whatwg-encoding@^3',
     'wrap-ansi@^7',
     'write-file-atomic@^7',
   ],
@@ -40,6 +40,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     '@swc/core',
     '@swc/jest',
     '@types/shell-quote',
+    '@types/whatwg-encoding',
     '@types/wrap-ansi@^3',
     '@types/write-file-atomic',
     'ajv',
