@@ -1,0 +1,102 @@
+import { ApiObject } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { AppView, Workload } from './placer';
+import { Registry, addTo, apiObjectsIn } from './registry';
+import { renderUnplaced } from './wrapping';
+import { idOf } from '../../kubernetes/objects';
+import { matchesSelector } from '../../kubernetes/selectors';
+import { KubeObject, LabelSelector } from '../../kubernetes/types';
+import { Lookup, PodSet } from '../../workloads/kinds/kind';
+import { Placed, place } from '../merge/place';
+
+function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
+  if (!cache.has(key)) {
+    cache.set(key, make());
+  }
+  return cache.get(key)!;
+}
+
+/** The app at one moment. Each object is rendered at most once, and only if it is asked for. */
+export class Rendering implements AppView {
+  private readonly unplaced = new Map<ApiObject, KubeObject>();
+  private readonly workloads = new Map<ApiObject, Workload[] | string>();
+  private readonly placedObjects = new Map<ApiObject, Placed>();
+  private objectsByKind?: Map<string, ApiObject[]>;
+  private workloadsByLabel?: Map<string, Workload[]>;
+
+  public constructor(private readonly root: IConstruct, public readonly registry: Registry) {}
+
+  /** To be called after a construct has added or removed objects that are no workloads. */
+  public forgetTree(): void {
+    this.objectsByKind = undefined;
+  }
+
+  /** The object's workloads, or why they cannot be known. */
+  public workloadsOf(object: ApiObject): Workload[] | string {
+    return remember(this.workloads, object, () => {
+      const json = this.json(object);
+      const sets = this.registry.table.podSetsOf(json, this.lookupFrom(object));
+      return typeof sets === 'string' ? sets : sets.map((pods) => ({ object, json, pods }));
+    });
+  }
+
+  public workloadsIn(construct: IConstruct): Workload[] {
+    return apiObjectsIn(construct).filter((object) => this.registry.reaches(construct, object)).flatMap((object) => this.known(object));
+  }
+
+  public workloadsSelected(selector: LabelSelector, namespace: string, neighbour: ApiObject): Workload[] {
+    const index = this.workloadsByLabel ??= this.indexWorkloads();
+    const keys = [namespace, ...Object.entries(selector.matchLabels ?? {}).map((label) => `${namespace} ${label.join('=')}`)];
+    const fewest = keys.map((key) => index.get(key) ?? []).reduce((best, list) => (list.length < best.length ? list : best));
+    return fewest.filter(({ object, pods }) => (
+      matchesSelector(selector, pods.template.metadata?.labels ?? {}) && this.registry.mayShareCluster(object, neighbour)
+    ));
+  }
+
+  public objectsOfKind(kind: string): { object: ApiObject; json: KubeObject }[] {
+    if (!this.objectsByKind) {
+      this.objectsByKind = new Map();
+      apiObjectsIn(this.root).forEach((object) => addTo(this.objectsByKind!, object.kind, object));
+    }
+    return (this.objectsByKind.get(kind) ?? []).map((object) => ({ object, json: this.json(object) }));
+  }
+
+  public placed(object: ApiObject): Placed {
+    return remember(this.placedObjects, object, () => {
+      const kind = this.registry.kindOf(object);
+      const placers = kind ? this.registry.placersOf(object) : [];
+      return place(this.json(object), placers.length > 0 ? this.known(object) : [], placers, kind, this);
+    });
+  }
+
+  public placedPods({ object, pods }: Workload): PodSet {
+    const sets = this.registry.table.podSetsOf(this.placed(object).json, this.lookupFrom(object));
+    return (typeof sets === 'string' ? undefined : sets.find(({ id }) => id === pods.id)) ?? pods;
+  }
+
+  private json(object: ApiObject): KubeObject {
+    return remember(this.unplaced, object, () => renderUnplaced(object));
+  }
+
+  private known(object: ApiObject): Workload[] {
+    const workloads = this.registry.kindOf(object) ? this.workloadsOf(object) : [];
+    return typeof workloads === 'string' ? [] : workloads;
+  }
+
+  private lookupFrom(neighbour: ApiObject): Lookup {
+    return (id) => {
+      const found = this.objectsOfKind(id.slice(0, id.indexOf('/'))).filter(({ json }) => idOf(json) === id);
+      return (found.find(({ object }) => object.chart === neighbour.chart) ?? found[0])?.json;
+    };
+  }
+
+  private indexWorkloads(): Map<string, Workload[]> {
+    const index = new Map<string, Workload[]>();
+    for (const workload of apiObjectsIn(this.root).flatMap((object) => this.known(object))) {
+      const { namespace, template } = workload.pods;
+      addTo(index, namespace, workload);
+      Object.entries(template.metadata?.labels ?? {}).forEach((label) => addTo(index, `${namespace} ${label.join('=')}`, workload));
+    }
+    return index;
+  }
+}
