@@ -1,6 +1,12 @@
+import { LIMITS } from '../input/limits';
 import { SourceLocation } from '../input/location';
 import { Manifest } from '../input/manifest';
 import { Labels, ResourceList, Taint } from '../kubernetes/types';
+
+export const MAX_NODES = LIMITS.nodes;
+export const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
+/** Marks a running pod of which only the name and the cpu and memory requests are known. */
+export const SUMMARY_ANNOTATION = 'cdk8s-placement/summary';
 
 /** A node as the scheduler sees it, with defaults applied. */
 export interface InventoryNode {

@@ -1,0 +1,119 @@
+import { InputError } from '../input/input-error';
+import { SourceLocation } from '../input/location';
+import { Manifest } from '../input/manifest';
+import { FieldPath, formatPath } from '../kubernetes/objects';
+import { likelyIntent } from '../kubernetes/spelling';
+
+type Locate = (path?: FieldPath) => SourceLocation;
+
+/** A value that a user wrote, in a file or in code. Reading it as the wrong type throws an error that says where. */
+export class Field {
+  public static of(manifest: Manifest): Field {
+    return new Field(manifest.object, (path) => manifest.locate(path));
+  }
+
+  /** The arguments of a call, such as `addPool('general')`. */
+  public static inCode(call: string, value: unknown): Field {
+    return new Field(value, () => ({ constructPath: call }));
+  }
+
+  public constructor(public readonly value: unknown, private readonly locateInRoot: Locate, private readonly path: FieldPath = []) {}
+
+  public get isSet(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  public locate(path: FieldPath = []): SourceLocation {
+    return this.locateInRoot([...this.path, ...path]);
+  }
+
+  public fail(problem: string): never {
+    throw new InputError(`${formatPath(this.path)} ${problem}`.trim(), this.locate());
+  }
+
+  public at(...keys: string[]): Field {
+    return keys.reduce((parent: Field, key) => parent.child(key, parent.mapping()[key]), this);
+  }
+
+  public without(key: string): Field {
+    const { [key]: omitted, ...rest } = this.mapping();
+    return new Field(rest, this.locateInRoot, this.path);
+  }
+
+  public mapping(): Readonly<Record<string, unknown>> {
+    if (this.isSet && (typeof this.value !== 'object' || Array.isArray(this.value))) {
+      this.expected('a mapping of keys to values');
+    }
+    return (this.value ?? {}) as Record<string, unknown>;
+  }
+
+  public entries(): [string, Field][] {
+    return Object.entries(this.mapping()).map(([key, value]) => [key, this.child(key, value)]);
+  }
+
+  public items(): Field[] {
+    const items = this.value ?? [];
+    return Array.isArray(items) ? items.map((item, index) => this.child(index, item)) : this.expected('a list');
+  }
+
+  public string(): string {
+    if (typeof this.value === 'number' || typeof this.value === 'boolean') {
+      this.fail(`must be a string, but is read as the ${typeof this.value} ${this.value}: put it in quotes`);
+    }
+    return typeof this.value === 'string' ? this.value : this.expected('a string');
+  }
+
+  public strings(): string[] {
+    return this.items().map((item) => item.string());
+  }
+
+  public count(most: number = Number.MAX_SAFE_INTEGER): number {
+    if (typeof this.value !== 'number' || !Number.isInteger(this.value) || this.value < 0) {
+      this.expected('a whole number, 0 or more');
+    }
+    return this.value <= most ? this.value : this.fail(`is ${this.value}, and the limit is ${most}`);
+  }
+
+  public flag(): boolean {
+    const flag = this.value ?? false;
+    return typeof flag === 'boolean' ? flag : this.expected('true or false');
+  }
+
+  public ifSet<T>(read: (field: Field) => T): T | undefined {
+    return this.isSet ? read(this) : undefined;
+  }
+
+  /** For a format of ours, where every key is known. */
+  public only(known: readonly string[]): this {
+    this.refuseSlips(known);
+    const unknown = this.entries().find(([key]) => !known.includes(key));
+    unknown?.[1].fail(`is not a known field; the fields here are ${known.join(', ')}`);
+    return this;
+  }
+
+  /** For a format of others, which may gain keys. */
+  public refuseSlips(known: readonly string[]): this {
+    for (const key of Object.keys(this.mapping())) {
+      const intent = known.includes(key) ? undefined : likelyIntent(key, known);
+      if (intent !== undefined) {
+        this.at(key).fail(`is not a known field; did you mean ${intent}?`);
+      }
+    }
+    return this;
+  }
+
+  public expected(what: string): never {
+    return this.fail(this.isSet ? `must be ${what}, but is ${describe(this.value)}` : `is missing; it must be ${what}`);
+  }
+
+  private child(step: string | number, value: unknown): Field {
+    return new Field(value, this.locateInRoot, [...this.path, step]);
+  }
+}
+
+function describe(value: unknown): string {
+  if (typeof value === 'object') {
+    return Array.isArray(value) ? 'a list' : 'a mapping';
+  }
+  return typeof value === 'string' ? JSON.stringify(value.slice(0, 80)) : String(value);
+}

@@ -1,0 +1,125 @@
+import { PodDeclaration } from './declarations';
+import { Field } from './field';
+import { ownedBy } from './formats/declared-pods';
+import { InventoryNode, MIRROR_ANNOTATION } from './model';
+import { hasLabels, isControlPlane } from './well-known';
+import { Manifest } from '../input/manifest';
+import { idOf, nameOf, namespaceOf, valueAt } from '../kubernetes/objects';
+import { selectsNode } from '../kubernetes/selectors';
+import { likelyIntent } from '../kubernetes/spelling';
+import { blockingTaints } from '../kubernetes/taints';
+import { ObjectMeta, PodSpec, PodTemplate } from '../kubernetes/types';
+import { validateInventoryObjects } from '../workloads/validation';
+
+const MAX_PODS = 1_000_000;
+
+/** The inventory's objects, each once, with the declared, static and DaemonSet pods bound to their nodes. */
+export function withRunningPods(
+  listed: readonly Manifest[], declared: readonly PodDeclaration[], nodes: readonly InventoryNode[], assumptions: Set<string>,
+): Manifest[] {
+  const nodeNamed = new Map(nodes.map((node) => [node.name, node]));
+  const objects = new Map<string, Manifest>();
+  let strays = 0;
+  for (const manifest of listed) {
+    const nodeName = manifest.object.kind === 'Pod' ? valueAt<string>(manifest.object, ['spec', 'nodeName']) : undefined;
+    if (!nodeName || nodeNamed.has(nodeName)) {
+      objects.set(idOf(manifest.object), manifest);
+    } else if (isFromCluster(manifest)) {
+      strays++;
+    } else {
+      refuseUnknown(Field.of(manifest).at('spec', 'nodeName'), 'node', nodeName, nodeNamed.keys());
+    }
+  }
+  if (strays > 0) {
+    assumptions.add(`${strays} of the running pods are on nodes that the inventory lacks, and are left out.`);
+  }
+  const bind = (source: Field, metadata: ObjectMeta, spec: PodSpec, nodeName: string): void => {
+    const object = { apiVersion: 'v1', kind: 'Pod', metadata, spec: { ...spec, nodeName } };
+    // A dump may hold the very pod, as with a static pod's mirror.
+    if (!objects.has(idOf(object))) {
+      objects.set(idOf(object), { object, locate: () => source.locate() });
+    }
+    if (objects.size > MAX_PODS) {
+      source.fail(`takes the inventory past the limit of ${MAX_PODS} pods`);
+    }
+  };
+  const uniqueName = nameCounter();
+  for (const pod of declared) {
+    const annotations = pod.isStatic ? { ...pod.metadata.annotations, [MIRROR_ANNOTATION]: 'true' } : pod.metadata.annotations;
+    for (const node of hostsOf(pod, nodeNamed)) {
+      const name = pod.nodes?.length === 1 && !pod.isStatic ? pod.metadata.name : `${pod.metadata.name}-${node.name}`;
+      bind(pod.source, { ...pod.metadata, annotations, name: uniqueName(pod.metadata.namespace, name) }, pod.spec, node.name);
+    }
+  }
+  for (const [daemonSet, hosts] of missingDaemons([...objects.values()], nodes)) {
+    const { metadata, spec = {} } = templateOf(daemonSet);
+    const name = nameOf(daemonSet.object);
+    const shared = { namespace: namespaceOf(daemonSet.object), labels: metadata?.labels, ...ownedBy('DaemonSet', name) };
+    hosts.forEach((node) => bind(Field.of(daemonSet), { ...shared, name: `${name}-${node.name}` }, spec, node.name));
+  }
+  return [...objects.values()];
+}
+
+/** Only the API server sets these. */
+export function isFromCluster({ object }: Manifest): boolean {
+  return [['metadata', 'uid'], ['metadata', 'ownerReferences'], ['status', 'phase']].some((path) => valueAt(object, path) !== undefined);
+}
+
+function nameCounter(): (namespace: string | undefined, name: string) => string {
+  const uses = new Map<string, number>();
+  return (namespace, name) => {
+    const use = (uses.get(`${namespace}/${name}`) ?? 0) + 1;
+    uses.set(`${namespace}/${name}`, use);
+    return use === 1 ? name : `${name}.${use}`;
+  };
+}
+
+function refuseUnknown(field: Field, what: string, name: string, known: Iterable<string>): never {
+  const intent = likelyIntent(name, known);
+  return field.fail(`names the ${what} ${name}, which is not in the inventory${intent ? `; did you mean ${intent}?` : ''}`);
+}
+
+function hostsOf(pod: PodDeclaration, nodeNamed: ReadonlyMap<string, InventoryNode>): InventoryNode[] {
+  const { source, nodes, pools, nodeLabels } = pod;
+  const all = pools || !nodes ? [...nodeNamed.values()] : [];
+  const named = (nodes ?? []).map((name) => nodeNamed.get(name) ?? refuseUnknown(source.at('nodes'), 'node', name, nodeNamed.keys()));
+  const pooled = (pools ?? []).flatMap((name) => {
+    const members = all.filter((node) => node.pool === name);
+    return members.length > 0 ? members : refuseUnknown(source.at('pools'), 'pool', name, new Set(all.map((node) => node.pool ?? '')));
+  });
+  const byDefault = pod.isStatic && !nodeLabels ? all.filter((node) => isControlPlane(node.labels)) : all;
+  const hosts = (nodes || pools ? [...named, ...pooled] : byDefault).filter((node) => hasLabels(node.labels, nodeLabels ?? {}));
+  if (hosts.length === 0) {
+    source.fail(pod.isStatic && !nodeLabels && !nodes
+      ? `Pod ${pod.metadata.name} names no node, so it is taken for a static pod of the control plane, but no node has the label `
+        + 'node-role.kubernetes.io/control-plane. Add those nodes, or say which node it runs on.'
+      : `pod ${pod.metadata.name} runs on no node of the inventory: check its nodeLabels`);
+  }
+  return hosts;
+}
+
+function templateOf(daemonSet: Manifest): PodTemplate {
+  return valueAt<PodTemplate>(daemonSet.object, ['spec', 'template']) ?? {};
+}
+
+/** Where a dump shows a DaemonSet's pods, it shows them all, and only declared nodes lack theirs. */
+function missingDaemons(objects: readonly Manifest[], nodes: readonly InventoryNode[]): [Manifest, InventoryNode[]][] {
+  const daemonSets = objects.filter(({ object }) => object.kind === 'DaemonSet');
+  validateInventoryObjects(daemonSets);
+  const hostsOfDaemon = new Map(daemonSets.map(({ object }) => [idOf(object), new Set<unknown>()]));
+  for (const { object } of daemonSets.length > 0 ? objects : []) {
+    const owner = object.metadata?.ownerReferences?.[0];
+    if (owner?.kind === 'DaemonSet') {
+      hostsOfDaemon.get(`DaemonSet/${namespaceOf(object)}/${owner.name}`)?.add(valueAt(object, ['spec', 'nodeName']));
+    }
+  }
+  return daemonSets.map((daemonSet) => {
+    const { spec = {} } = templateOf(daemonSet);
+    const hosts = hostsOfDaemon.get(idOf(daemonSet.object))!;
+    const lacking = nodes.filter((node) => hosts.size === 0 || (!node.observed && !hosts.has(node.name)));
+    // DaemonSets tolerate the taints of a node's condition.
+    const isEligible = (node: InventoryNode): boolean => selectsNode(spec, node)
+      && blockingTaints(node.taints, spec.tolerations).every(({ key }) => key.startsWith('node.kubernetes.io/'));
+    return [daemonSet, lacking.filter(isEligible)];
+  });
+}

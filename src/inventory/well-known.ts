@@ -1,0 +1,54 @@
+import { labelValue } from '../kubernetes/labels';
+import { CORDON_TAINT } from '../kubernetes/taints';
+import { Labels, Taint } from '../kubernetes/types';
+
+export const DUMP_COMMAND = 'kubectl get nodes,pods,ns,pv,pvc,sc,pc,runtimeclass,limitrange,quota,pdb,ds -A -o yaml';
+export const DEFAULT_POD_SLOTS = '110';
+export const ROLE_PREFIX = 'node-role.kubernetes.io/';
+export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
+export const EBS_ZONE_LABEL = 'topology.ebs.csi.aws.com/zone';
+
+const POOL_LABELS = [
+  KARPENTER_POOL_LABEL,
+  'karpenter.sh/provisioner-name',
+  'eks.amazonaws.com/nodegroup',
+  'alpha.eksctl.io/nodegroup-name',
+  'cloud.google.com/gke-nodepool',
+  'kubernetes.azure.com/agentpool',
+  'agentpool',
+  'doks.digitalocean.com/node-pool',
+  'kops.k8s.io/instancegroup',
+  'hypershift.openshift.io/nodePool',
+  'worker.gardener.cloud/pool',
+  'k8s.scaleway.com/pool-name',
+  'ibm-cloud.kubernetes.io/worker-pool-name',
+];
+const CONTROL_PLANE_ROLES = ['control-plane', 'master', 'controlplane'];
+
+export function providerPoolOf(labels: Labels): string | undefined {
+  return POOL_LABELS.map((key) => labelValue(labels, key)).find(Boolean);
+}
+
+/** The most telling role: infra nodes are workers too. */
+export function roleOf(labels: Labels): string | undefined {
+  const roles = Object.keys(labels).filter((key) => key.startsWith(ROLE_PREFIX)).map((key) => key.slice(ROLE_PREFIX.length)).sort();
+  return CONTROL_PLANE_ROLES.find((role) => roles.includes(role))
+    ?? roles.find((role) => role !== 'worker')
+    ?? roles[0]
+    ?? labelValue(labels, 'kubernetes.io/role');
+}
+
+export function isControlPlane(labels: Labels): boolean {
+  return CONTROL_PLANE_ROLES.includes(roleOf(labels) ?? '');
+}
+
+export function hasLabels(labels: Labels, wanted: Labels): boolean {
+  return Object.entries(wanted).every(([key, value]) => labels[key] === value);
+}
+
+/** Adds the taints that Kubernetes' node controller would, unless they are there. */
+export function withImpliedTaints(taints: readonly Taint[], unschedulable: boolean, implied: readonly Taint[] = []): readonly Taint[] {
+  const missing = [...implied, ...(unschedulable ? [CORDON_TAINT] : [])]
+    .filter(({ key, effect }) => !taints.some((taint) => taint.key === key && taint.effect === effect));
+  return [...taints, ...missing];
+}
