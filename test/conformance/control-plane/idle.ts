@@ -42,6 +42,10 @@ async function whatIsBusy(cluster: ControlPlane): Promise<string | undefined> {
   }
   for (const object of objects) {
     if (!(await hasCaughtUp(cluster, object, pods, objects))) {
+      if (object.kind === 'PodDisruptionBudget') {
+        // A change to a pod wakes only one of the budgets that cover it.
+        await cluster.patch(object, { metadata: { annotations: { 'example.com/pods-version': podsVersion } } });
+      }
       return idOf(object);
     }
   }

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Dice } from './dice';
 import { daemonRollout, drain, loss, rollout, scale } from './families/day-two';
-import { hostPorts, nodeFilters, podAffinity, topologySpread } from './families/filters';
-import { daemons, mixture } from './families/mixtures';
+import { allFilters, hostPorts, nodeFilters, podAffinity, topologySpread } from './families/filters';
+import { daemons, mixedWhatIf, mixture } from './families/mixtures';
 import { preemption } from './families/preemption';
 import { admission, podLevelRequests, quotas, requests } from './families/requests';
 import { firstChoice, lastSlot, packing } from './families/scoring';
@@ -16,6 +16,7 @@ const FAMILIES: Readonly<Record<string, (dice: Dice) => Draft>> = {
   'host-ports': hostPorts,
   'pod-affinity': podAffinity,
   'topology-spread': topologySpread,
+  'all-filters': allFilters,
   requests,
   'pod-level-requests': podLevelRequests,
   admission,
@@ -33,6 +34,7 @@ const FAMILIES: Readonly<Record<string, (dice: Dice) => Draft>> = {
   drain,
   loss,
   scale,
+  'mixed-what-if': mixedWhatIf,
 };
 
 export const FAMILY_NAMES = Object.keys(FAMILIES);

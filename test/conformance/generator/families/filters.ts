@@ -4,7 +4,7 @@ import { KubeObject, Labels, PodSpec } from '../../../../src/kubernetes/types';
 import { Dice } from '../dice';
 import { nodeRules, plainNodes, variedNodes } from '../nodes';
 import { Draft, container, namespaceObject, requesting, resident, workload } from '../objects';
-import { controllerKind, hostPort, merged, near, podSelector, podTerm, required, spreadPolicies, spreading } from '../pods';
+import { containers, controllerKind, hostPort, merged, near, podSelector, podTerm, required, spreadPolicies, spreading, topologyKey } from '../pods';
 
 const APPS = ['web', 'cache', 'db'];
 const NAMESPACES = [namespaceObject('default'), namespaceObject('other', { team: 'blue' })];
@@ -69,5 +69,28 @@ export function topologySpread(dice: Dice): Draft {
   return {
     inventory: [...nodes, ...NAMESPACES, ...neighbours(dice, nodes, () => undefined)],
     manifests: [workload(controllerKind(dice), 'web', { labels: track(dice), replicas: dice.between(2, 7), pod })],
+  };
+}
+
+/** Several groups of filters at once, so that their order shows in the message. */
+export function allFilters(dice: Dice): Draft {
+  const nodes = variedNodes(dice, 4, 8, 25);
+  const listening = (): PodSpec => ({ containers: [container({ name: 'proxy', ports: [hostPort(dice)] })] });
+  const occupying = (): PodSpec => merged(
+    requesting({ cpu: '300m', memory: '256Mi' }),
+    dice.maybe(25, listening()),
+    dice.maybe(20, required('podAntiAffinity', near('web', topologyKey(dice)))),
+  );
+  const rules = dice.some([
+    listening(),
+    required('podAffinity', podTerm(dice, APPS)),
+    required('podAntiAffinity', podTerm(dice, APPS)),
+    spreading('web', ZONE_LABEL, spreadPolicies(dice)),
+    spreading('web', HOSTNAME_LABEL, spreadPolicies(dice)),
+  ], 1, 3);
+  const pod = merged(containers(dice, 20), nodeRules(dice, 30), ...rules);
+  return {
+    inventory: [...nodes, ...NAMESPACES, ...neighbours(dice, nodes, occupying)],
+    manifests: [workload(controllerKind(dice), 'web', { labels: track(dice), replicas: dice.between(1, 6), pod })],
   };
 }
