@@ -1,2 +1,15 @@
+export * from './avoid-nodes';
+export * from './co-locate-with';
+export * from './infra-placement';
+export * from './keep-apart-from';
+export * from './labels';
+export * from './pin-to-nodes';
 export * from './placement';
+export * from './prefer-nodes';
+export * from './relation';
+export * from './require-nodes';
+export * from './spread';
+export * from './spread-across-nodes';
+export * from './spread-across-zones';
+export * from './tolerate-taint';
 export type { CustomKind } from '../workloads/kinds';

@@ -3,7 +3,7 @@ import { Arguments } from './core/arguments';
 import { callSiteOf } from './core/call-site';
 import { AppView, Workload, describePlacer } from './core/placer';
 import { PodRule } from './core/pod-rule';
-import { apiObjectsIn } from './core/registry';
+import { apiObjectsIn, isNameFor } from './core/registry';
 import { Rendering } from './core/rendering';
 import { Synthesis } from './core/synthesis';
 import { SourceLocation } from '../input/location';
@@ -107,7 +107,21 @@ export abstract class Placement extends Construct {
    */
   protected _workloads(rendering: Rendering): Workload[] {
     const held = new Set([...this.members].flatMap((member) => rendering.workloadsIn(member)));
-    return [...held].filter(({ object }) => rendering.registry.placersOf(object).includes(this));
+    return [...held].filter((workload) => this._applies(workload));
+  }
+
+  /** @internal */
+  protected _applies({ object }: Workload): boolean {
+    return Synthesis.of(this).registry.placersOf(object).includes(this);
+  }
+
+  /**
+   * Whether the workload was passed itself, and not only under a scope.
+   *
+   * @internal
+   */
+  protected _names({ object }: Workload): boolean {
+    return object.node.scopes.some((scope) => this.members.has(scope) && isNameFor(scope, object));
   }
 
   /** @internal */
@@ -124,8 +138,9 @@ export abstract class Placement extends Construct {
       .filter((member) => rendering.workloadsIn(member).length === 0)
       .map((member) => `${name} reaches no workload in "${member.node.path}": ${whyNoWorkload(member, rendering)}`);
     for (const workload of this._workloads(rendering)) {
-      const merging = rendering.placed(workload.object).faults.filter(({ placer }) => placer === this).map(({ message }) => message);
-      const others = merging.length > 0 ? [] : this._faultsIn(workload, rendering);
+      const unmerged = rendering.placed(workload.object).faults;
+      const merging = unmerged.filter(({ placer }) => placer === this).map(({ message }) => message);
+      const others = unmerged.length > 0 ? [] : this._faultsIn(workload, rendering);
       if (!Synthesis.of(this).hookObject(workload.object)) {
         others.push('its toJson is overridden outside JavaScript, so the rule cannot be written. Use addJsonPatch instead of the override.');
       }

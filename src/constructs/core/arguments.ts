@@ -1,5 +1,6 @@
 import { Placer, describePlacer } from './placer';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels';
+import { requirementsOf } from '../../kubernetes/selectors';
 import { Labels, Requirement } from '../../kubernetes/types';
 
 const VALUE_COUNTS: Readonly<Record<string, readonly [fewest: number, most: number, wanted: string]>> = {
@@ -10,6 +11,9 @@ const VALUE_COUNTS: Readonly<Record<string, readonly [fewest: number, most: numb
   Gt: [1, 1, 'one whole number, as a string'],
   Lt: [1, 1, 'one whole number, as a string'],
 };
+
+/** The operators that a label selector takes; node selectors also compare numbers. */
+export const SET_OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
 function show(value: unknown): string {
   return typeof value === 'string' ? JSON.stringify(value) : String(value);
@@ -77,5 +81,11 @@ export class Arguments {
       const checked = [...new Set(values.map((value) => this.labelValue(`a value of ${at}`, value)))].sort();
       return { key: this.labelKey(`${at}.key`, key), operator, ...(most > 0 ? { values: checked } : {}) };
     });
+  }
+
+  public nodeRequirements(props: { readonly labels?: Labels; readonly expressions?: readonly Requirement[] }, operators?: string[]): Requirement[] {
+    const labelled = requirementsOf({ matchLabels: this.labels('labels', props.labels) }).sort((a, b) => (a.key < b.key ? -1 : 1));
+    const all = [...labelled, ...this.requirements('expressions', props.expressions, operators)];
+    return all.length > 0 ? all : this.reject('give at least one of labels and expressions, to say which nodes are meant');
   }
 }

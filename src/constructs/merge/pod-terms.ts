@@ -3,6 +3,7 @@ import { pinnedNames } from './nodes';
 import { HOSTNAME_LABEL, REGION_LABEL, ZONE_LABEL } from '../../kubernetes/labels';
 import { formatRequirement, formatRequirements, matchesSelector, requirementsOf } from '../../kubernetes/selectors';
 import { PodAffinityTerm } from '../../kubernetes/types';
+import { PodSet } from '../../workloads/kinds/kind';
 import { PodTerm } from '../core/pod-rule';
 
 type Side = 'podAffinity' | 'podAntiAffinity';
@@ -21,12 +22,17 @@ function namespacesOf({ namespaces }: PodAffinityTerm, ownNamespace: string): re
   return namespaces?.length ? namespaces : [ownNamespace];
 }
 
+/** Stands for a known set of pods in `matchesAim`. */
+export function aimAt({ namespace, template }: PodSet): PodTerm {
+  return { term: { topologyKey: HOSTNAME_LABEL, namespaces: [namespace] }, targetLabels: template.metadata?.labels ?? {} };
+}
+
 /** Whether `term`, on a pod in `namespace`, is sure to match the pods that `aim` is aimed at. */
-export function matchesAim(term: PodAffinityTerm, namespace: string, aim: PodTerm, aimNamespace = namespace): boolean {
+export function matchesAim(term: PodAffinityTerm, namespace: string, aim: PodTerm): boolean {
   const isEverywhere = term.namespaceSelector !== undefined && requirementsOf(term.namespaceSelector).length === 0;
   const isNamed = aim.term.namespaceSelector === undefined
     && (term.namespaceSelector === undefined || term.namespaces !== undefined)
-    && namespacesOf(aim.term, aimNamespace).every((name) => namespacesOf(term, namespace).includes(name));
+    && namespacesOf(aim.term, namespace).every((name) => namespacesOf(term, namespace).includes(name));
   if (!(isEverywhere || isNamed) || !term.labelSelector || term.matchLabelKeys || term.mismatchLabelKeys) {
     return false;
   }
@@ -67,12 +73,12 @@ function refuseTogetherAndApart(draft: Draft, together: readonly Asked<PodTerm>[
 }
 
 function refuseTooFewNames(draft: Draft, apart: readonly Asked<PodTerm>[]): void {
-  const { replicas, namespace, template, controller } = draft.pods;
+  const { replicas, namespace, controller } = draft.pods;
   const pin = pinnedNames(draft);
   if (!pin || pin.value.length >= replicas || controller === 'DaemonSet') {
     return;
   }
-  const self: PodTerm = { term: { topologyKey: HOSTNAME_LABEL }, targetLabels: template.metadata?.labels ?? {} };
+  const self = aimAt(draft.pods);
   const alone = apart.find(({ value }) => value.term.topologyKey === HOSTNAME_LABEL && matchesAim(value.term, namespace, self));
   if (alone) {
     throw new MergeFault(pin.by, `its ${replicas} replicas are pinned to ${pin.value.join(', ')}, `
