@@ -159,7 +159,7 @@ function whyNoWorkload(construct: IConstruct, rendering: Rendering): string {
     const reason = rendering.workloadsOf(object);
     if (typeof reason === 'string') {
       const cure = rendering.registry.kindOf(object) ? '' : ' Say where it keeps its pods with Placement.registerKind().';
-      return `the pods of ${object.kind} ${object.name} are unknown, since ${reason}.${cure}`;
+      return `${object.kind} ${object.name} cannot be placed, since ${reason}.${cure}`;
     }
   }
   const kinds = [...new Set(objects.map(({ kind }) => kind))].join(', ');

@@ -36,7 +36,11 @@ export class Rendering implements AppView {
     return remember(this.workloads, object, () => {
       const json = this.json(object);
       const sets = this.registry.table.podSetsOf(json, this.lookupFrom(object));
-      return typeof sets === 'string' ? sets : sets.map((pods) => ({ object, json, pods }));
+      if (typeof sets === 'string') {
+        return sets;
+      }
+      const owner = sets[0]?.templateFrom;
+      return owner ? `its pod template is that of ${owner}, which takes the rules for it` : sets.map((pods) => ({ object, json, pods }));
     });
   }
 

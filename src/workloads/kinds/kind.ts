@@ -22,6 +22,8 @@ export interface PodSet extends PodSource {
   /** Selects these pods in every revision and run; absent if they have no labels. */
   readonly identity?: LabelSelector;
   readonly implied?: readonly ImpliedValue[];
+  /** The id of another object whose pod template this one uses, and where rules therefore belong. */
+  readonly templateFrom?: string;
   /** The operator makes a PodDisruptionBudget of its own. */
   readonly hasOwnBudget?: boolean;
 }

@@ -1,11 +1,23 @@
 import { BUILT_IN_KINDS } from './built-in';
 import { CustomKind, kindFrom } from './custom-kind';
 import { Kind, Lookup, PodSet } from './kind';
+import { ARGO_ROLLOUT } from './operators/argo-rollouts';
+import { CLOUDNATIVE_PG } from './operators/cloudnative-pg';
+import { ELASTICSEARCH } from './operators/eck';
+import { OPENSHIFT_MONITORING } from './operators/openshift-monitoring';
+import { OPENSHIFT_REGISTRY } from './operators/openshift-registry';
+import { OPENSHIFT_ROUTER } from './operators/openshift-router';
+import { ALERTMANAGER, PROMETHEUS } from './operators/prometheus';
+import { KAFKA, KAFKA_NODE_POOL } from './operators/strimzi';
 import { signOfPods } from './unknown';
 import { groupOf, nameOf } from '../../kubernetes/objects';
 import { KubeObject } from '../../kubernetes/types';
 
-const KINDS: readonly Kind[] = [...BUILT_IN_KINDS];
+const KINDS: readonly Kind[] = [
+  ...BUILT_IN_KINDS,
+  OPENSHIFT_ROUTER, OPENSHIFT_REGISTRY, OPENSHIFT_MONITORING,
+  PROMETHEUS, ALERTMANAGER, ARGO_ROLLOUT, CLOUDNATIVE_PG, KAFKA, KAFKA_NODE_POOL, ELASTICSEARCH,
+];
 
 // Helm runs other hooks only to test, delete or roll back.
 const INSTALL_HOOK = /(pre|post)-(install|upgrade)/;
