@@ -5,7 +5,7 @@ import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, ZONE_LABEL } from '../kubern
 import { formatRequirements, matchesAll } from '../kubernetes/selectors';
 import { Labels, Requirement } from '../kubernetes/types';
 
-const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
+export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
 const MAX_CHOICES = 50_000;
 // What Karpenter chooses from where the pool lists no values.
 const OPEN_CHOICES = new Map([[CAPACITY_TYPE_LABEL, ['on-demand', 'spot']], [OS_LABEL, ['linux']]]);

@@ -16,8 +16,8 @@ export interface NodeTaint {
   readonly effect?: string;
 }
 
-/** How large a node is. */
-export interface NodeSizeProps {
+/** What declared nodes look like. */
+export interface NodeShapeProps {
   /**
    * What pods may use of each node, such as `{ cpu: '3920m', memory: '14Gi' }`. It is less than the machine has.
    *
@@ -30,10 +30,6 @@ export interface NodeSizeProps {
    * @default - none
    */
   readonly instanceType?: string;
-}
-
-/** What declared nodes look like. */
-export interface NodeShapeProps extends NodeSizeProps {
   /**
    * Labels, besides the hostname, `kubernetes.io/os=linux` and `kubernetes.io/arch=amd64`, which these override.
    *
@@ -76,8 +72,8 @@ export interface AutoscaleProps {
   readonly max: number;
 }
 
-/** How many nodes a pool has, where, and how large. */
-export interface PoolSizeProps extends NodeSizeProps {
+/** A pool of alike nodes. */
+export interface PoolProps extends NodeShapeProps {
   /**
    * The number of nodes, in all zones together.
    *
@@ -96,10 +92,6 @@ export interface PoolSizeProps extends NodeSizeProps {
    * @default - the pool has a fixed size
    */
   readonly autoscale?: AutoscaleProps;
-}
-
-/** A pool of alike nodes. */
-export interface PoolProps extends PoolSizeProps, NodeShapeProps {
   /**
    * The nodes' names, in place of `count`.
    *

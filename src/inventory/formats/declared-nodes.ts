@@ -1,14 +1,14 @@
-import { HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, ZONE_LABEL, labelValue } from '../../kubernetes/labels';
-import { Quantity } from '../../kubernetes/types';
+import { HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, ZONE_LABEL, formatLabel, labelValue } from '../../kubernetes/labels';
+import { Labels, Quantity, Taint } from '../../kubernetes/types';
 import { InstanceType, PoolDeclaration } from '../declarations';
 import { Field } from '../field';
 import { MAX_NODES, Reservation } from '../model';
 import { readDeclaredSize, readLabelValue, readLabels, readName, readQuantity, readResources, readTaints } from '../node-fields';
+import { withImpliedTaints } from '../well-known';
 
 // The same fields are arguments in code and entries of the short form.
 const SHAPE_KEYS = ['allocatable', 'instanceType', 'labels', 'taints', 'unschedulable'];
-export const POOL_SIZE_KEYS = ['count', 'zones', 'autoscale', 'allocatable', 'instanceType'];
-export const POOL_KEYS = [...new Set([...POOL_SIZE_KEYS, ...SHAPE_KEYS, 'nodeNames', 'zoneLabels'])];
+export const POOL_KEYS = ['count', 'zones', 'autoscale', ...SHAPE_KEYS, 'nodeNames', 'zoneLabels'];
 export const NODE_KEYS = [...SHAPE_KEYS, 'zone'];
 export const INSTANCE_TYPE_KEYS = ['allocatable', 'labels'];
 export const RESERVATION_KEYS = ['perNode', 'nodeLabels'];
@@ -54,6 +54,16 @@ export function readPool(name: string, source: Field): PoolDeclaration {
   }
   const zoneLabels = source.at('zoneLabels').only(zones).entries().map(([zone, labels]) => [zone, readLabels(labels)]);
   return { ...shape, name, count, autoscale, nodeNames, zones, zoneLabels: Object.fromEntries(zoneLabels) };
+}
+
+/** A pool whose nodes also get the labels and taints that mark it. */
+export function readMarkedPool(name: string, source: Field, labels: Labels, taints: readonly Taint[]): PoolDeclaration {
+  const pool = readPool(name, source);
+  const clash = Object.keys(labels).find((key) => (labelValue(pool.labels, key) ?? labels[key]) !== labels[key]);
+  if (clash !== undefined) {
+    source.at('labels', clash).fail(`contradicts the label that marks the pool, ${formatLabel(clash, labels[clash])}`);
+  }
+  return { ...pool, labels: { ...pool.labels, ...labels }, taints: withImpliedTaints(taints, false, pool.taints) };
 }
 
 function readZones({ labels, source }: Shape, fields: readonly Field[]): string[] {
