@@ -1,12 +1,11 @@
-import { resolve } from 'node:path';
-import { isRecord } from './document';
+import { basename, resolve } from 'node:path';
+import { Document, isRecord } from './document';
 import { filesIn, isFolder } from './folders';
 import { InputError } from './input-error';
 import { Manifest } from './manifest';
 import { manifestsOf } from './manifests-of';
 import { parseDocuments } from './parse';
 import { displayName, readTextFile } from './text-file';
-import { groupOf } from '../kubernetes/objects';
 
 export interface ReadOptions {
   /** For the objects that name none. */
@@ -26,7 +25,6 @@ export function readManifests(paths: readonly string[], { namespace }: ReadOptio
   const seen = new Set<string>();
   const isNew = (file: string): boolean => seen.size < seen.add(resolve(file)).size;
   const manifests = paths.flatMap((path) => (isFolder(path) ? readFolder(path, isNew) : [path].filter(isNew).flatMap(readFile)));
-  manifests.forEach(refuseUnbuiltKustomization);
   return namespace === undefined ? manifests : manifests.map((manifest) => inNamespace(manifest, namespace));
 }
 
@@ -46,6 +44,10 @@ function readFolder(folder: string, isNew: (file: string) => boolean): Manifest[
   }
   return files.filter(isNew).flatMap((file) => {
     const text = readTextFile(file);
+    if (/^kustomization\.ya?ml$/.test(basename(file))) {
+      parseDocuments(text, file).forEach(refuseUnbuiltKustomization);
+      return [];
+    }
     // Other tools' files need not even parse.
     const mayHoldObjects = text.includes('apiVersion') || (text.includes('metadata') && /kind|items/.test(text));
     return mayHoldObjects ? manifestsOf(parseDocuments(text, file).filter(({ value }) => isMeantForKubernetes(value))) : [];
@@ -60,8 +62,8 @@ function isMeantForKubernetes(value: unknown): boolean {
   return isRecord(value) && ['apiVersion', 'kind', 'metadata', 'spec', 'items'].filter((mark) => mark in value).length >= 2;
 }
 
-function refuseUnbuiltKustomization({ object, locate }: Manifest): void {
-  const edit = groupOf(object) === 'kustomize.config.k8s.io' && KUSTOMIZE_EDITS.find((field) => field in object);
+function refuseUnbuiltKustomization({ value, locate }: Document): void {
+  const edit = isRecord(value) && KUSTOMIZE_EDITS.find((field) => field in value);
   if (edit) {
     throw new InputError(
       `has ${edit}, so its files are not what gets deployed; check its output, as in \`kustomize build DIR | cdk8s-placement check - …\``,

@@ -1,6 +1,7 @@
 import { Document } from './document';
 import { InputError } from './input-error';
 import { LIMITS, MIB } from './limits';
+import { SPECIAL_SPACES } from './yaml-errors';
 
 /** In these, Kubernetes reads `key:` with nothing after it as an empty string. */
 const TEXT_COLLECTIONS = new Set(['labels', 'matchLabels', 'nodeSelector', 'values']);
@@ -32,6 +33,10 @@ export function tidy(documents: readonly Document[], textLength: number): void {
     }
     const fields = value as Record<string, unknown>;
     for (const key in fields) {
+      // YAML takes such spaces for the start of a key at the top, where Kubernetes would never look for it.
+      if (depth === 0 && /^[\s\u200b]/.test(key)) {
+        throw new InputError(SPECIAL_SPACES, document.locate([key]));
+      }
       if (fields[key] !== null) {
         visit(fields[key], key, depth + 1, document);
       } else if (TEXT_COLLECTIONS.has(name) && !SELECTOR_FIELDS.has(key)) {

@@ -1,8 +1,10 @@
 import { LIMITS } from './limits';
 
 const HELM_SYNTAX = /\{\{-?\s*(?:\$?\.(?:Values|Release|Chart|Capabilities)\b|include\s|toYaml\s)/;
+const TEMPLATE_LINE = /^[^"'#]*\{\{/;
 
-export const UNRENDERED_TEMPLATE = 'is a template that has not been rendered; check its output, as in `helm template CHART | cdk8s-placement check - …`';
+export const SPECIAL_SPACES = 'is indented with no-break or other special spaces, as a copy from a web page leaves them; use plain ones';
+const UNRENDERED_TEMPLATE = 'is a template that has not been rendered; check its output, as in `helm template CHART | cdk8s-placement check - …`';
 
 /** The parser's reasons that would puzzle a user, or that quote text which may be secret. */
 const CLEARER: readonly [RegExp, string][] = [
@@ -15,15 +17,24 @@ const CLEARER: readonly [RegExp, string][] = [
   [/^null byte/, 'it holds null bytes, so it is binary, or UTF-16 without a byte order mark; save it as UTF-8'],
 ];
 
-export function describeYamlFault(reason: string, faultyLine: string, text: string): string {
-  if (/^[^"'#]*\{\{/.test(faultyLine) || HELM_SYNTAX.test(text)) {
-    return UNRENDERED_TEMPLATE;
+/** Faults that the parser notices only later, or in other words, by the lines that give them away. */
+const TELLTALE_LINES: readonly [RegExp, string][] = [
+  [/^<{7} /, 'has a merge conflict that is not resolved'],
+  [/^ *[\u00a0\u2000-\u200b\u3000]/, SPECIAL_SPACES],
+];
+
+/** The cause of a parser's error in `text`, and its line there, from 0. */
+export function describeYamlFault(reason: string, line: number, text: string): { cause: string; line: number } {
+  const lines = text.split('\n');
+  if (TEMPLATE_LINE.test(lines[line] ?? '') || HELM_SYNTAX.test(text) || (reason.includes('complex keys') && text.includes('{{'))) {
+    const first = lines.findIndex((candidate) => TEMPLATE_LINE.test(candidate) || HELM_SYNTAX.test(candidate));
+    return { cause: UNRENDERED_TEMPLATE, line: first < 0 ? line : first };
   }
-  if (/^(?:<{7}|={7}|>{7})/.test(faultyLine) || /^<{7} /m.test(text)) {
-    return 'has a merge conflict that is not resolved';
+  for (const [pattern, cause] of TELLTALE_LINES) {
+    const first = lines.findIndex((candidate) => pattern.test(candidate));
+    if (first >= 0) {
+      return { cause, line: first };
+    }
   }
-  const cause = /^ *[\u00a0\u2000-\u200b\u3000]/.test(faultyLine)
-    ? 'it is indented with no-break or other special spaces, as a copy from a web page leaves them'
-    : CLEARER.find(([pattern]) => pattern.test(reason))?.[1];
-  return `is not valid YAML: ${cause ?? reason}`;
+  return { cause: `is not valid YAML: ${CLEARER.find(([pattern]) => pattern.test(reason))?.[1] ?? reason}`, line };
 }

@@ -1,4 +1,4 @@
-import { Event, YAMLException, constructFromEvents, parseEvents } from 'js-yaml';
+import { EVENT_ID, Event, YAMLException, constructFromEvents, parseEvents } from 'js-yaml';
 import { Document } from './document';
 import { InputError } from './input-error';
 import { LIMITS, MIB } from './limits';
@@ -58,8 +58,9 @@ export class YamlPieces {
   }
 
   private valuesOf(start: number, text: string, events: Event[]): unknown[] {
-    // A merged key may be overridden, which cannot be told from a repeat by its value.
-    const keys = /<< *:/.test(text) ? { schema: KUBERNETES_SCHEMA } : { schema: REPEATED_KEYS_SCHEMA, json: true };
+    // Repeated keys are compared by value, which would refuse an override of a merged key, and could take for ever through aliases.
+    const sharesValues = /<< *:/.test(text) || events.some((event) => event.type === EVENT_ID.ALIAS);
+    const keys = sharesValues ? { schema: KUBERNETES_SCHEMA } : { schema: REPEATED_KEYS_SCHEMA, json: true };
     try {
       return constructFromEvents(events, { source: text, maxTotalMergeKeys: MOST_MERGED_KEYS, ...keys });
     } catch (error) {
@@ -71,9 +72,8 @@ export class YamlPieces {
     if (!(error instanceof YAMLException) || !error.mark) {
       return error;
     }
-    const { buffer, line, position, column } = error.mark;
-    const [faultyLine] = buffer.slice(position - column).split('\n', 1);
-    return new InputError(describeYamlFault(error.reason, faultyLine, this.source.text), this.locationOf(start, line));
+    const { cause, line } = describeYamlFault(error.reason, error.mark.line, error.mark.buffer);
+    return new InputError(cause, this.locationOf(start, line));
   }
 
   private locationOf(start: number, linesFurther: number): SourceLocation {

@@ -5,6 +5,7 @@ import type { CheckResult } from '../analysis/check';
 import type { Headroom } from '../analysis/report';
 
 export { type FormatOptions, REPORT_FORMATS, type ReportFormat } from './options';
+export { writeOutput } from './write-output';
 
 /** The whole report, with a newline at its end. */
 export function formatReport(result: CheckResult, format: ReportFormat, options: FormatOptions = {}): string {

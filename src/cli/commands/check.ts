@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
 import { checkManifests } from '../../analysis/check';
 import { Acceptance, CheckOptions, FailOn, NodeLoss, TaintAddition, WhatIfs } from '../../analysis/options';
-import { REPORT_FORMATS, ReportFormat, formatReport } from '../../report';
+import { REPORT_FORMATS, ReportFormat, formatReport, writeOutput } from '../../report';
 import { formatBaseline, readBaseline } from '../baseline';
 import { readCheckInput } from '../check-input';
 import { CommonFlags, manifestCommand, partsOf, repeated } from '../flags';
-import { terminalOptions, writeOutput } from '../output';
 import { withProgress } from '../progress';
+import { terminalOptions } from '../terminal';
 
 interface CheckFlags extends CommonFlags<ReportFormat>, Omit<WhatIfs, 'scale'> {
   readonly scale?: [string, number][];

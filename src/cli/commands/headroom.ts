@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { headroomOf } from '../../analysis/headroom';
-import { formatHeadroom } from '../../report';
+import { formatHeadroom, writeOutput } from '../../report';
 import { readCheckInput } from '../check-input';
 import { CommonFlags, manifestCommand } from '../flags';
-import { terminalOptions, writeOutput } from '../output';
 import { withProgress } from '../progress';
+import { terminalOptions } from '../terminal';
 
 interface HeadroomFlags extends CommonFlags<'text' | 'json'> {
   readonly workload: string;

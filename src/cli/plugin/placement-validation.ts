@@ -7,7 +7,7 @@ import { formatReport } from '../../report';
 import { printableLines } from '../../report/printable';
 import { readBaseline } from '../baseline';
 import { readCheckInput } from '../check-input';
-import { terminalOptions } from '../output';
+import { terminalOptions } from '../terminal';
 
 /** The `properties` of the plugin in `cdk8s.yaml`. Paths start at the folder of that file. */
 export interface PlacementValidationProps extends CheckOptions {

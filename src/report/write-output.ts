@@ -1,10 +1,6 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { STANDARD_INPUT, fileError } from '../input/text-file';
-import { FormatOptions } from '../report/options';
-
-const WIDEST = 110;
-const NARROWEST = 60;
 
 /** Writes a file whole or not at all; without one, or for `-`, to standard output. */
 export function writeOutput(text: string, file: string = STANDARD_INPUT): void {
@@ -24,10 +20,4 @@ export function writeOutput(text: string, file: string = STANDARD_INPUT): void {
   } catch (error) {
     throw fileError(error, 'written', file);
   }
-}
-
-/** Colour and width, if standard output is a terminal. */
-export function terminalOptions(): FormatOptions {
-  const { stdout } = process;
-  return stdout.isTTY ? { color: stdout.hasColors(), width: Math.max(NARROWEST, Math.min(stdout.columns || 80, WIDEST)) } : {};
 }
