@@ -42,10 +42,10 @@ export interface WeightedPlacementProps extends SoftPlacementProps {
 /** A rule on where the pods of some workloads belong. Rules only narrow, and merge in any order. */
 export abstract class Placement extends Construct {
   /**
-   * Leaves a workload, or all workloads under a scope, out of rules.
+   * Leaves a workload, or all workloads under a scope, out of rules on a wider scope. A rule that names the workload still applies.
    *
    * @param workload the workload or scope
-   * @param rules placement constructs, or constructs that hold them; by default, every rule that names a scope above the workload
+   * @param rules placement constructs, or constructs that hold them; by default, all
    */
   public static exempt(workload: IConstruct, rules?: IConstruct[]): void {
     Synthesis.of(workload).registry.exempt(workload, rules);
@@ -70,14 +70,13 @@ export abstract class Placement extends Construct {
   protected constructor(scope: Construct, id: string) {
     super(scope, id);
     this._location = { ...callSiteOf(new.target), constructPath: this.node.path };
-    Synthesis.of(this).addValidation(this, (rendering) => this.faults(rendering));
+    Synthesis.of(this).addRuleValidation(this, (rendering) => this.faults(rendering));
   }
 
   /** Applies the rule to more workloads. */
   public addWorkloads(workloads: IConstruct[]): void {
     const synthesis = Synthesis.of(this);
-    const checked = this._arguments.list('workloads', workloads).map((workload, index) => this._inThisApp(`workloads[${index}]`, workload));
-    for (const workload of checked) {
+    for (const workload of this._arguments.constructs('workloads', workloads)) {
       this.members.add(workload);
       synthesis.registry.addWorkload(workload, this);
       synthesis.hook(workload);
@@ -122,14 +121,6 @@ export abstract class Placement extends Construct {
    */
   protected _names({ object }: Workload): boolean {
     return object.node.scopes.some((scope) => this.members.has(scope) && isNameFor(scope, object));
-  }
-
-  /** @internal */
-  protected _inThisApp(name: string, construct: IConstruct): IConstruct {
-    if (construct?.node?.root !== this.node.root) {
-      this._arguments.reject(`${name} is not a construct of this app; pass the workload itself, such as a Deployment, or a scope that holds it`);
-    }
-    return construct;
   }
 
   private faults(rendering: Rendering): string[] {

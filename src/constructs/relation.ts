@@ -52,7 +52,7 @@ export abstract class Relation extends Placement {
     if (target && namespaces) {
       this._arguments.reject('a target has its own namespace; remove namespaces');
     }
-    this.target = target === undefined ? undefined : this._inThisApp('target', target);
+    this.target = target === undefined ? undefined : this._arguments.inThisApp('target', target);
     this.term = {
       topologyKey: this._arguments.labelKey('topologyKey', props.topologyKey ?? HOSTNAME_LABEL),
       ...(selector === undefined ? {} : this.selection(selector, namespaces)),

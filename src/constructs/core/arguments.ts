@@ -1,3 +1,4 @@
+import { IConstruct } from 'constructs';
 import { Placer, describePlacer } from './placer';
 import { isLabelKey, isLabelValue } from '../../kubernetes/labels';
 import { requirementsOf } from '../../kubernetes/selectors';
@@ -36,6 +37,17 @@ export class Arguments {
 
   public list<T>(name: string, items: readonly T[] | undefined): readonly T[] {
     return Array.isArray(items) && items.length > 0 ? [...items] : this.reject(`${name} must be a list with at least one item`);
+  }
+
+  public inThisApp(name: string, construct: IConstruct): IConstruct {
+    if (construct?.node?.root !== this.construct.node.root) {
+      this.reject(`${name} is not a construct of this app; pass the construct itself, such as a Deployment or a Chart`);
+    }
+    return construct;
+  }
+
+  public constructs(name: string, constructs: readonly IConstruct[] | undefined): IConstruct[] {
+    return this.list(name, constructs).map((construct, index) => this.inThisApp(`${name}[${index}]`, construct));
   }
 
   /** The weight of a soft rule; undefined for a hard one. */

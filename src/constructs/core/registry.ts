@@ -66,20 +66,22 @@ export class Registry {
 
   /** The constructs whose rules apply to an object, in the order of their paths. */
   public placersOf(object: ApiObject): Placer[] {
-    const placers = new Set<Placer>();
+    const named: Placer[] = [];
+    const scoped: Placer[] = [];
     const refused: IConstruct[] = [];
     let isExempt = false;
     for (let construct: IConstruct | undefined = object; construct; construct = construct.node.scope) {
-      const naming = this.placersByWorkload.get(construct);
-      if (naming && (!isExempt || isNameFor(construct, object)) && this.reaches(construct, object)) {
-        naming.forEach((placer) => placers.add(placer));
+      const placers = this.placersByWorkload.get(construct);
+      if (placers && isNameFor(construct, object)) {
+        named.push(...placers);
+      } else if (placers && !isExempt && this.reaches(construct, object)) {
+        scoped.push(...placers);
       }
       isExempt ||= this.exemptFromScopes.has(construct);
       refused.push(...this.exemptFromRules.get(construct) ?? []);
     }
-    return [...placers]
-      .filter((placer) => !refused.some((rule) => placer.node.scopes.includes(rule)))
-      .sort((a, b) => (a.node.path < b.node.path ? -1 : 1));
+    const allowed = scoped.filter((placer) => !refused.some((rule) => placer.node.scopes.includes(rule)));
+    return [...new Set([...named, ...allowed])].sort((a, b) => (a.node.path < b.node.path ? -1 : 1));
   }
 
   /** False only where the checks show that the two objects go to different clusters. */

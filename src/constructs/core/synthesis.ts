@@ -8,6 +8,8 @@ import { KubeObject } from '../../kubernetes/types';
 
 const SYNTHESIS = Symbol.for('cdk8s-placement.Synthesis');
 
+type Validation = (rendering: Rendering) => string[];
+
 /** One call of `app.synth()`, `app.synthYaml()` or `chart.toJson()`, during which the app does not change. */
 interface Session {
   rendering?: Rendering;
@@ -18,6 +20,12 @@ interface Session {
 interface Pass {
   readonly rendering?: Rendering;
   readonly served: Set<IConstruct>;
+}
+
+function throwAny(faults: readonly string[]): void {
+  if (faults.length > 0) {
+    throw new Error(faults.join('\n'));
+  }
 }
 
 /** Hooks our constructs into the synthesis of one app, so that each object is rendered, and each check is run, once a synth. */
@@ -32,6 +40,7 @@ export class Synthesis {
 
   public readonly registry = new Registry();
   private readonly preparations: ((rendering: Rendering) => void)[] = [];
+  private readonly ruleValidations: Validation[] = [];
   private session?: Session;
   private pass?: Pass;
 
@@ -63,7 +72,13 @@ export class Synthesis {
     this.preparations.push(prepare);
   }
 
-  public addValidation(construct: IConstruct, validate: (rendering: Rendering) => string[]): void {
+  /** For a placement construct, whose faults also stop a report. */
+  public addRuleValidation(construct: IConstruct, validate: Validation): void {
+    this.ruleValidations.push(validate);
+    this.addValidation(construct, validate);
+  }
+
+  public addValidation(construct: IConstruct, validate: Validation): void {
     this.pass = undefined;
     construct.node.addValidation({
       validate: () => {
@@ -75,8 +90,14 @@ export class Synthesis {
     });
   }
 
-  /** The app as it is now. */
-  public render(): Rendering {
+  /** The app as it is now. Throws if a rule cannot be applied. */
+  public renderValid(): Rendering {
+    const rendering = this.render();
+    throwAny(this.ruleValidations.flatMap((validate) => validate(rendering)));
+    return rendering;
+  }
+
+  private render(): Rendering {
     const rendering = new Rendering(this.root, this.registry);
     this.hook(this.root);
     this.preparations.forEach((prepare) => prepare(rendering));
@@ -122,9 +143,7 @@ export class Synthesis {
     // A wrapper around ours may change the JSON in place, so it never gets a shared copy.
     const session = (hasLastWord(object) && this.session) || {};
     const { json, faults } = (session.rendering ??= new Rendering(this.root, this.registry)).placed(object);
-    if (faults.length > 0) {
-      throw new Error(faults.map(({ message }) => message).join('\n'));
-    }
+    throwAny(faults.map(({ message }) => message));
     return json;
   }
 }

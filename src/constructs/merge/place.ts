@@ -13,6 +13,7 @@ export interface Placed {
   readonly json: KubeObject;
   /** The object without them. */
   readonly unplaced: KubeObject;
+  readonly placers: readonly Placer[];
   readonly origins: readonly Origin[];
   readonly faults: readonly { readonly placer: Placer; readonly message: string }[];
 }
@@ -80,5 +81,5 @@ export function place(unplaced: KubeObject, workloads: readonly Workload[], plac
       faults.push({ placer: error.placer, message: `${describePlacer(error.placer)} cannot place ${workload.pods.id}: ${error.message}` });
     }
   }
-  return { json: origins.length === 0 ? unplaced : packing?.pack(json) ?? json, unplaced, origins, faults };
+  return { json: origins.length === 0 ? unplaced : packing?.pack(json) ?? json, unplaced, placers, origins, faults };
 }
