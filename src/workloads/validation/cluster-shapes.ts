@@ -1,10 +1,42 @@
-import { resourceList } from './container-shapes';
+import { resourceList, resourceNameFault } from './container-shapes';
 import { tolerations } from './placement-shapes';
 import { accessModes, preemptionPolicy, volumeMode } from './pod-shapes';
-import { count, countOrPercent, flag, integer, labels, oneOf, quantities, text } from './scalars';
+import { count, countOrPercent, didYouMean, flag, integer, labels, oneOf, quantities, quantity, text } from './scalars';
 import { labelSelector, nodeSelector } from './selector-shapes';
 import { Fault, fault, listOf, mapOf, partOf, struct } from './shape';
-import { IntOrPercent } from '../../kubernetes/types';
+import { parseQuantity } from '../../kubernetes/quantity';
+import { likelyIntent } from '../../kubernetes/spelling';
+import { IntOrPercent, ObjectMeta, ResourceList } from '../../kubernetes/types';
+
+const HIGHEST_USER_PRIORITY = 1_000_000_000;
+const RISING_BOUNDS = ['min', 'defaultRequest', 'default', 'max'];
+const QUOTA_NAMES = [
+  ...['cpu', 'memory', 'ephemeral-storage'].flatMap((resource) => [resource, `requests.${resource}`, `limits.${resource}`]),
+  'pods', 'requests.storage', 'persistentvolumeclaims', 'services', 'services.nodeports', 'services.loadbalancers',
+  'replicationcontrollers', 'resourcequotas', 'secrets', 'configmaps',
+];
+
+function quotaNameFault(name: string): string | undefined {
+  const isValid = QUOTA_NAMES.includes(name) || name.includes('/') || /^(?:requests\.)?hugepages-/.test(name);
+  return isValid ? undefined : `is not a resource that a quota can hold${didYouMean(likelyIntent(name, QUOTA_NAMES))}`;
+}
+
+function* hasRisingBounds(item: Record<string, ResourceList | undefined>): Iterable<Fault> {
+  for (const [index, lower] of RISING_BOUNDS.entries()) {
+    for (const [resource, amount] of Object.entries(item[lower] ?? {})) {
+      const upper = RISING_BOUNDS.slice(index + 1).find((bound) => parseQuantity(item[bound]?.[resource] ?? amount)! < parseQuantity(amount)!);
+      if (upper) {
+        yield fault(`${amount} is more than ${upper}.${resource}`, lower, resource);
+      }
+    }
+  }
+}
+
+export function* hasAllowedPriority({ metadata, value = 0 }: { metadata?: ObjectMeta; value?: number }): Iterable<Fault> {
+  if (value > HIGHEST_USER_PRIORITY && !metadata?.name?.startsWith('system-')) {
+    yield fault(`must be at most ${HIGHEST_USER_PRIORITY}`, 'value');
+  }
+}
 
 function* hasOneBound(budget: { minAvailable?: IntOrPercent; maxUnavailable?: IntOrPercent }): Iterable<Fault> {
   if (budget.minAvailable !== undefined && budget.maxUnavailable !== undefined) {
@@ -27,19 +59,21 @@ const quotaScope = oneOf(
   'Terminating', 'NotTerminating', 'BestEffort', 'NotBestEffort', 'PriorityClass', 'CrossNamespacePodAffinity', 'VolumeAttributesClass',
 );
 
+const bounds = mapOf(quantity, (name) => (name === 'storage' ? undefined : resourceNameFault(name)));
+
 export const limitRangeSpec = struct({
   limits: listOf(struct({
     type: oneOf('Container', 'Pod', 'PersistentVolumeClaim', 'openshift.io/Image', 'openshift.io/ImageStream'),
-    min: quantities,
-    max: quantities,
-    default: quantities,
-    defaultRequest: quantities,
-    maxLimitRequestRatio: quantities,
-  }, { required: ['type'] })),
+    min: bounds,
+    max: bounds,
+    default: bounds,
+    defaultRequest: bounds,
+    maxLimitRequestRatio: bounds,
+  }, { required: ['type'], rule: hasRisingBounds })),
 });
 
 export const resourceQuotaSpec = struct({
-  hard: quantities,
+  hard: mapOf(quantity, quotaNameFault),
   scopes: listOf(quotaScope),
   scopeSelector: struct({
     matchExpressions: listOf(struct(

@@ -12,7 +12,7 @@ function isExtended(resource: string): boolean {
   return resource.includes('/') && !resource.includes('kubernetes.io/');
 }
 
-function resourceNameFault(name: string): string | undefined {
+export function resourceNameFault(name: string): string | undefined {
   if (STANDARD_RESOURCES.includes(name) || (isLabelKey(name) && (name.includes('/') || name.startsWith('hugepages-')))) {
     return undefined;
   }

@@ -18,8 +18,9 @@ function* isNamed(object: KubeObject): Iterable<Fault> {
   }
 }
 
-function kind(apiVersion: string, fields: Record<string, Shape>, options?: StructOptions): KnownKind {
-  return { apiVersion, shape: partOf({ metadata, ...fields }, 'apiVersion kind status', { rule: isNamed, ...options }) };
+function kind(apiVersion: string, fields: Record<string, Shape>, options: StructOptions = {}): KnownKind {
+  const rule = (object: never): Fault[] => [...isNamed(object), ...options.rule?.(object) ?? []];
+  return { apiVersion, shape: partOf({ metadata, ...fields }, 'apiVersion kind status', { ...options, rule }) };
 }
 
 const needsSpec = { required: ['spec'] };
@@ -43,7 +44,7 @@ const KNOWN_KINDS = new Map(Object.entries({
   PersistentVolumeClaim: kind('v1', { spec: claimSpec, status: phase }, needsSpec),
   PodDisruptionBudget: kind('policy/v1', { spec: cluster.disruptionBudgetSpec }),
   HorizontalPodAutoscaler: kind('autoscaling/v2', { spec: cluster.autoscalerSpec }, needsSpec),
-  PriorityClass: kind('scheduling.k8s.io/v1', cluster.priorityClassFields),
+  PriorityClass: kind('scheduling.k8s.io/v1', cluster.priorityClassFields, { rule: cluster.hasAllowedPriority }),
   RuntimeClass: kind('node.k8s.io/v1', cluster.runtimeClassFields),
   StorageClass: kind('storage.k8s.io/v1', cluster.storageClassFields),
   CSINode: kind('storage.k8s.io/v1', { spec: cluster.csiNodeSpec }),

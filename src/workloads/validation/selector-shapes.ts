@@ -1,4 +1,4 @@
-import { integer, labelKey, labelValue, labelValueFault, labels, oneOf, text } from './scalars';
+import { integer, labelKey, labelValue, labelValueFault, labels, oneOf, reference, text } from './scalars';
 import { Fault, fault, listOf, struct } from './shape';
 import { NODE_NAME_FIELD } from '../../kubernetes/selectors';
 import { NodeSelector, Requirement } from '../../kubernetes/types';
@@ -50,7 +50,7 @@ export const nodeSelectorTerm = struct({
     { required, rule: valuesSuitOperator },
   )),
   matchFields: listOf(struct(
-    { key: oneOf(NODE_NAME_FIELD), operator: oneOf('In', 'NotIn'), values: listOf(text) },
+    { key: oneOf(NODE_NAME_FIELD), operator: oneOf('In', 'NotIn'), values: listOf(reference) },
     { required, rule: namesOneNode },
   )),
 });

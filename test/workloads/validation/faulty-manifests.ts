@@ -93,6 +93,10 @@ export const FAULTY: [string, KubeObject][] = [
   ['together with minAvailable', other('policy/v1', 'PodDisruptionBudget', 'spec: {minAvailable: 1, maxUnavailable: 1}')],
   ['at least minReplicas', other('autoscaling/v2', 'HorizontalPodAutoscaler', 'spec: {scaleTargetRef: {kind: a, name: b}, minReplicas: 3, maxReplicas: 2}')],
   ['spec.hard.pods: "ten" is not a quantity', other('v1', 'ResourceQuota', 'spec: {hard: {pods: ten}}')],
+  ['did you mean requests.cpu?', other('v1', 'ResourceQuota', 'spec: {hard: {request.cpu: 1}}')],
+  ['2 is more than max.cpu', other('v1', 'LimitRange', 'spec: {limits: [{type: Container, default: {cpu: 2}, max: {cpu: 1}}]}')],
+  ['max.memroy: is not a resource', other('v1', 'LimitRange', 'spec: {limits: [{type: Container, max: {memroy: 1}}]}')],
+  ['value: must be at most 1000000000', other('scheduling.k8s.io/v1', 'PriorityClass', 'value: 2000000000')],
   ['did you mean WaitForFirstConsumer?', other('storage.k8s.io/v1', 'StorageClass', 'provisioner: a, volumeBindingMode: WaitForFirstConsumers')],
 ];
 
