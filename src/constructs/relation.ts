@@ -110,7 +110,7 @@ export abstract class Relation extends Placement {
       }
     }
     return {
-      labelSelector: { matchLabels: hasLabels ? matchLabels : undefined, matchExpressions: matchExpressions.length > 0 ? matchExpressions : undefined },
+      labelSelector: { ...(hasLabels && { matchLabels }), ...(matchExpressions.length > 0 && { matchExpressions }) },
       namespaces: names,
     };
   }

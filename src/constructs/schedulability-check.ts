@@ -131,13 +131,10 @@ export class SchedulabilityCheck extends Construct {
 
   private input(rendering: Rendering): CheckInput {
     const { inventory, charts, customKinds, reportFiles, ...options } = this.props;
-    const objects = this.objects();
-    // A pool that is declared outside the charts counts once it has a member in them.
-    const placers = new Set(objects.flatMap((object) => rendering.placed(object).placers));
     const accepted = this.accepted.map((acceptance) => ({ ...acceptance.options, workload: this._idOf(acceptance.workload, rendering) }));
     return {
-      manifests: manifestsFor(objects, rendering),
-      inventory: resolveInventory(inventory, [...this.covered, ...[...placers].filter((placer) => !this.covers(placer))]),
+      manifests: manifestsFor(this.objects(), rendering),
+      inventory: resolveInventory(inventory, this.covered),
       options: { ...options, accept: [...options.accept ?? [], ...accepted] },
       customKinds: rendering.registry.customKinds,
     };

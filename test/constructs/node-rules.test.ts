@@ -86,7 +86,8 @@ describe('rules on labels', () => {
   const nodes = values.flatMap((a) => values.map((b) => ({ name: 'node', labels: JSON.parse(JSON.stringify({ a, b })) })));
 
   test('in any order, rules give the same bytes and exactly the nodes that meet them all, or an error if there is none', () => {
-    const ownTerms = fc.array(fc.array(expression, { minLength: 1, maxLength: 2 }).map((matchExpressions) => ({ matchExpressions })), { maxLength: 2 });
+    const term = fc.array(expression, { minLength: 1, maxLength: 2 }).map((matchExpressions) => ({ matchExpressions }));
+    const ownTerms = fc.array(term, { maxLength: 2 });
     fc.assert(fc.property(ownTerms, fc.array(expression, { minLength: 1, maxLength: 3 }), (terms, expressions) => {
       const own = terms.length > 0 ? withTerms(terms) : {};
       const place = (order: typeof expressions) => JSON.stringify(placed((chart, workloads) => (

@@ -43,8 +43,8 @@ test('the monitoring ConfigMap keeps its settings, and a disabled component is l
 });
 
 test('CloudNativePG gets its own shape of affinity', () => {
-  expect(Object.keys(placed(postgres, (chart, workloads) => [infra(chart, workloads), spread(chart, workloads), avoid(chart, workloads)]).spec.affinity).sort())
-    .toEqual(['additionalPodAntiAffinity', 'nodeAffinity', 'nodeSelector', 'tolerations']);
+  const { spec } = placed(postgres, (chart, workloads) => [infra, spread, avoid].map((rule) => rule(chart, workloads)));
+  expect(Object.keys(spec.affinity).sort()).toEqual(['additionalPodAntiAffinity', 'nodeAffinity', 'nodeSelector', 'tolerations']);
 });
 
 describe('what an operator would drop once a field is set is written out', () => {
@@ -54,7 +54,8 @@ describe('what an operator would drop once a field is set is written out', () =>
   });
 
   test('the preferred anti-affinity of each Elasticsearch node set', () => {
-    expect(placed(elasticsearch, avoid).spec.nodeSets.map(({ podTemplate }: any) => podTemplate.spec.affinity.podAntiAffinity[PREFERRED].length)).toEqual([1, 1]);
+    const { nodeSets } = placed(elasticsearch, avoid).spec;
+    expect(nodeSets.map(({ podTemplate }: any) => podTemplate.spec.affinity.podAntiAffinity[PREFERRED].length)).toEqual([1, 1]);
   });
 
   test('the pod template that a Kafka pool inherits', () => {

@@ -1,8 +1,8 @@
 import { extname, relative, resolve } from 'node:path';
 import { CheckResult } from '../../analysis/check';
 import { FailOn } from '../../analysis/options';
-import { writeOutput } from '../../report/write-output';
 import { ReportFormat, formatReport } from '../../report';
+import { writeOutput } from '../../report/write-output';
 
 const FORMATS = new Map<string, ReportFormat>([['.txt', 'text'], ['.json', 'json'], ['.html', 'html'], ['.sarif', 'sarif'], ['.xml', 'junit']]);
 

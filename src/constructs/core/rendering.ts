@@ -69,7 +69,7 @@ export class Rendering implements AppView {
     return remember(this.placedObjects, object, () => {
       const kind = this.registry.kindOf(object);
       const placers = kind ? this.registry.placersOf(object) : [];
-      return place(this.json(object), placers.length > 0 ? this.known(object) : [], placers, kind, this);
+      return place(this.json(object), placers.length > 0 ? this.known(object) : [], placers, this, kind);
     });
   }
 

@@ -13,7 +13,6 @@ export interface Placed {
   readonly json: KubeObject;
   /** The object without them. */
   readonly unplaced: KubeObject;
-  readonly placers: readonly Placer[];
   readonly origins: readonly Origin[];
   readonly faults: readonly { readonly placer: Placer; readonly message: string }[];
 }
@@ -63,7 +62,7 @@ function ruleOf(placer: Placer, workload: Workload, app: AppView): PodRule {
 }
 
 /** Writes the constructs' rules into each set of pods of one object. */
-export function place(unplaced: KubeObject, workloads: readonly Workload[], placers: readonly Placer[], kind: Kind | undefined, app: AppView): Placed {
+export function place(unplaced: KubeObject, workloads: readonly Workload[], placers: readonly Placer[], app: AppView, kind?: Kind): Placed {
   const packing = workloads.length > 0 ? kind?.packing : undefined;
   const origins: Origin[] = [];
   const faults: Placed['faults'][number][] = [];
@@ -81,5 +80,5 @@ export function place(unplaced: KubeObject, workloads: readonly Workload[], plac
       faults.push({ placer: error.placer, message: `${describePlacer(error.placer)} cannot place ${workload.pods.id}: ${error.message}` });
     }
   }
-  return { json: origins.length === 0 ? unplaced : packing?.pack(json) ?? json, unplaced, placers, origins, faults };
+  return { json: origins.length === 0 ? unplaced : packing?.pack(json) ?? json, unplaced, origins, faults };
 }

@@ -30,7 +30,9 @@ describe('built-in kinds', () => {
     expect(sourcesOf(withSpec(builtIn.CronJob, { suspend: true }))[0].replicas).toBe(0);
   });
 
-  test.each([['test', 0], ['pre-delete,post-rollback', 0], ['pre-install, pre-delete', 1], ['post-upgrade', 1]])('the Helm hook %p counts %d times', (hook, count) => {
+  test.each([
+    ['test', 0], ['pre-delete,post-rollback', 0], ['pre-install, pre-delete', 1], ['post-upgrade', 1],
+  ])('the Helm hook %p counts %d times', (hook, count) => {
     expect(sourcesOf(withValueAt(builtIn.Job, ['metadata', 'annotations'], { 'helm.sh/hook': hook }))).toHaveLength(count);
   });
 });
