@@ -22,8 +22,9 @@ export function parseJsonDocuments(source: SourceText): Document[] {
   const { text } = source;
   const index = new JsonIndex(text);
   const documents: Document[] = [];
+  const isOneLine = !text.trimEnd().includes('\n');
   const add = (start: number, value: unknown): void => {
-    documents.push({ value, locate: (path = []) => source.locationAt(index.offsetOf(start, path)) });
+    documents.push({ value, locate: (path = []) => source.locationAt(isOneLine ? 0 : index.offsetOf(start, path)) });
   };
   try {
     add(nextValue(text, 0), JSON.parse(text));

@@ -5,6 +5,11 @@ import { FieldPath, valueAt } from '../kubernetes/objects';
 import { likelyIntent } from '../kubernetes/spelling';
 import { KubeObject } from '../kubernetes/types';
 
+const IDENTITY = {
+  kind: { syntax: /^[a-z][a-z\d-]*$/i, example: 'Deployment' },
+  apiVersion: { syntax: /^(?:[a-z\d.-]+\/)?[a-z\d.]+$/, example: 'apps/v1' },
+};
+
 /** The Kubernetes objects in documents, with lists flattened. Anything else is an error. */
 export function manifestsOf(documents: readonly Document[]): Manifest[] {
   const manifests: Manifest[] = [];
@@ -46,11 +51,12 @@ function isList({ kind, items, metadata }: Record<string, unknown>): boolean {
   return typeof kind === 'string' && kind.endsWith('List') && (items !== undefined || !(isRecord(metadata) && metadata.name));
 }
 
-function requireText(object: Record<string, unknown>, field: string, document: Document, at: FieldPath): void {
-  if (typeof object[field] === 'string' && object[field]) {
+function requireText(object: Record<string, unknown>, field: keyof typeof IDENTITY, document: Document, at: FieldPath): void {
+  const { syntax, example } = IDENTITY[field];
+  if (typeof object[field] === 'string' && syntax.test(object[field])) {
     return;
   }
   const slip = Object.keys(object).find((key) => likelyIntent(key, [field]));
-  const cause = field in object ? `${field} must be a name` : `has no ${field}, so it is not a Kubernetes object`;
+  const cause = field in object ? `${field} must be a plain ASCII name, such as ${example}` : `has no ${field}, so it is not a Kubernetes object`;
   throw new InputError(slip ? `${cause}; is ${slip} meant to be ${field}?` : cause, document.locate([...at, slip ?? field]));
 }

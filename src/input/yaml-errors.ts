@@ -3,7 +3,7 @@ import { LIMITS } from './limits';
 const HELM_SYNTAX = /\{\{-?\s*(?:\$?\.(?:Values|Release|Chart|Capabilities)\b|include\s|toYaml\s)/;
 const TEMPLATE_LINE = /^[^"'#]*\{\{/;
 
-export const SPECIAL_SPACES = 'is indented with no-break or other special spaces, as a copy from a web page leaves them; use plain ones';
+export const SPECIAL_SPACES = 'has no-break or other special spaces, as a copy from a web page leaves them; use plain ones';
 const UNRENDERED_TEMPLATE = 'is a template that has not been rendered; check its output, as in `helm template CHART | cdk8s-placement check - …`';
 
 /** The parser's reasons that would puzzle a user, or that quote text which may be secret. */
@@ -20,7 +20,9 @@ const CLEARER: readonly [RegExp, string][] = [
 /** Faults that the parser notices only later, or in other words, by the lines that give them away. */
 const TELLTALE_LINES: readonly [RegExp, string][] = [
   [/^<{7} /, 'has a merge conflict that is not resolved'],
-  [/^ *[\u00a0\u2000-\u200b\u3000]/, SPECIAL_SPACES],
+  [/^ *(?:-|[\w./-]+:)?[\u00a0\u2000-\u200b\u3000]/, SPECIAL_SPACES],
+  [/^```/, 'has the ``` fence of a Markdown code block; remove those lines'],
+  [/^\/[/*]/, 'has a // or /* comment, which neither JSON nor YAML allows'],
 ];
 
 /** The cause of a parser's error in `text`, and its line there, from 0. */

@@ -1,6 +1,7 @@
 // Phrases that every format shares.
 import { Finding, NodeGroupReasons, Report, ResourceUsage, ScenarioResult, Severity } from '../analysis/report';
 import { SourceLocation, formatLocation } from '../input/location';
+import { sumOf } from '../kubernetes/collections';
 import { describeAmount } from '../kubernetes/quantity';
 
 export function counted(count: number, noun: string): string {
@@ -91,8 +92,8 @@ export function outcomeOf({ passed, findings, accepted }: Report): string {
 }
 
 export function verdictOf({ verdict, proved, basis, workloads, kubernetesVersion }: Report): string {
-  const placed = workloads.reduce((sum, workload) => sum + workload.placed, 0);
-  const desired = workloads.reduce((sum, workload) => sum + workload.desired, 0);
+  const placed = sumOf(workloads, (workload) => workload.placed);
+  const desired = sumOf(workloads, (workload) => workload.desired);
   return `The first deployment is ${verdict} on Kubernetes ${kubernetesVersion}, with ${placed} of `
     + `${counted(desired, 'pod')} placed. ${proved ? 'Proved' : 'Not proved'}: ${basis.replace(/\.$/, '')}.`;
 }

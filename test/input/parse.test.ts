@@ -83,6 +83,9 @@ describe('a fault names its line and cause', () => {
     ['a: 1\nb: "open\nc: 1\nd: 2\n', /:3: .*not closed/],
     ['a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> main', /merge conflict/],
     ['a:\n\u00a0\u00a0b: 1', /:2: .*no-break/],
+    ['a: 1\nb:\u00a01\nc: 1', /:2: .*no-break/],
+    ['```yaml\na: 1\n```', /:1: .*Markdown/],
+    ['// note\n{\n"a": 1\n}', /:1: .*comment/],
     ['a\0:\0', /:1: .*UTF-16 without a byte order mark/],
   ])('%j', (text, message) => {
     expect(errorOf(text)).toMatch(message);

@@ -51,6 +51,7 @@ test.each([
   [{ 'a.yaml': `${pod('a')}spec: [` }, /a.yaml:5: is not valid YAML/],
   [{ 'a.yaml': pod('a').replace('kind', 'Kind') }, /a.yaml:2: has no kind.*is Kind meant to be kind/],
   [{ 'a.yaml': pod('a').replace('apiVersion: v1\n', '') }, /a.yaml:1: has no apiVersion/],
+  [{ 'a.yaml': pod('a').replace('Pod', 'Ｐｏｄ') }, /a.yaml:2: kind must be a plain ASCII name/],
   [{ 'notes.txt': '' }, /holds no .yaml/],
   [{ 'kustomization.yaml': 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches: [{path: a.yaml}]' }, /:3: .*kustomize build/],
   [{ 'kustomization.yaml': 'resources: [a.yaml]\nreplicas: [{name: a, count: 9}]', 'a.yaml': pod('a') }, /:2: .*kustomize build/],

@@ -22,6 +22,7 @@ export function headroomCommand(): Command {
 
 function runHeadroom(paths: string[], flags: HeadroomFlags): void {
   const { workload, kubernetesVersion, format, output } = flags;
-  const headroom = withProgress((onProgress) => headroomOf({ ...readCheckInput(paths, flags, onProgress), options: { kubernetesVersion } }, workload));
+  const options = { kubernetesVersion };
+  const headroom = withProgress((onProgress) => headroomOf({ ...readCheckInput(paths, flags, onProgress), options }, workload));
   writeOutput(formatHeadroom(headroom, format, output === undefined ? terminalOptions() : {}), output);
 }

@@ -1,6 +1,7 @@
 import { Section, folded, table } from './parts';
-import { Layout, WorkloadDoors } from '../../analysis/layout-types';
+import { Layout } from '../../analysis/layout-types';
 import { Report } from '../../analysis/report';
+import { groupBy, sortedBy } from '../../kubernetes/collections';
 import { Markup, markup } from '../markup';
 import { counted, someOf } from '../wording';
 
@@ -9,13 +10,10 @@ const MOST_COLUMNS = 30;
 
 /** Workloads against groups of nodes. Workloads that meet the same doors share a row, and those with findings come first. */
 export function doorsSection({ groups, workloads }: Layout, { findings }: Report): Section {
-  const columns = [...groups.keys()].sort((first, second) => groups[second].nodes.length - groups[first].nodes.length).slice(0, MOST_COLUMNS);
+  const columns = sortedBy(groups.keys(), (column) => [-groups[column].nodes.length]).slice(0, MOST_COLUMNS);
   const atFault = new Set(findings.map(({ workload }) => workload));
-  const rows = new Map<string, WorkloadDoors[]>();
-  for (const doors of [...workloads].sort((first, second) => Number(atFault.has(second.workload)) - Number(atFault.has(first.workload)))) {
-    const key = JSON.stringify(columns.map((column) => doors.shutBy[column]));
-    rows.set(key, rows.get(key) ?? []).get(key)!.push(doors);
-  }
+  const ordered = sortedBy(workloads, ({ workload }) => [atFault.has(workload) ? 0 : 1]);
+  const rows = groupBy(ordered, ({ shutBy }) => JSON.stringify(columns.map((column) => shutBy[column])));
   const heading = ['Workloads', ...columns.map((column) => (
     markup`<span title="${someOf(groups[column].nodes, 10)}">${groups[column].label}</span><small>${counted(groups[column].nodes.length, 'node')}</small>`
   ))];

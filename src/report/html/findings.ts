@@ -1,5 +1,6 @@
 import { Section, chip, folded, list, table } from './parts';
 import { Evidence, Finding, RunStep, WorkloadResult } from '../../analysis/report';
+import { sumOf } from '../../kubernetes/collections';
 import { Markup, markup } from '../markup';
 import { companyOf, fixesIntro, headlineOf, nodesOf, placeOf, reasonsOf } from '../wording';
 
@@ -29,7 +30,7 @@ export function waitingSection(workloads: readonly WorkloadResult[]): Section {
   return {
     id: 'waiting',
     title: 'Waiting pods',
-    count: waiting.reduce((sum, { placed, desired }) => sum + desired - placed, 0),
+    count: sumOf(waiting, ({ placed, desired }) => desired - placed),
     body: folded(rows, (some) => table(['Workload', 'Waiting', 'What kube-scheduler would say'], some)),
   };
 }

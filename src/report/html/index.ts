@@ -6,6 +6,7 @@ import { nodesSection } from './nodes';
 import { Section, folded, list, meter, table, verdictBadge } from './parts';
 import { Layout } from '../../analysis/layout-types';
 import { NodeDemand, PoolUsage, Report, ScenarioResult, Verdict } from '../../analysis/report';
+import { sortedBy } from '../../kubernetes/collections';
 import { Markup, markup } from '../markup';
 import { disruptionsOf, outcomeOf, scenarioName, someOf, verdictOf } from '../wording';
 
@@ -62,8 +63,7 @@ function autoscalingSection(demands: readonly NodeDemand[]): Section {
 }
 
 function scenariosSection(scenarios: readonly ScenarioResult[]): Section {
-  const passes = ({ verdict }: ScenarioResult): number => Number(verdict === Verdict.SCHEDULABLE);
-  const rows = [...scenarios].sort((first, second) => passes(first) - passes(second)).map((scenario) => (
+  const rows = sortedBy(scenarios, ({ verdict }) => [verdict === Verdict.SCHEDULABLE ? 1 : 0]).map((scenario) => (
     [scenarioName(scenario), verdictBadge(scenario.verdict), scenario.proved ? 'yes' : 'no', disruptionsOf(scenario).join('; ')]
   ));
   const body = folded(rows, (some) => table(['What if', 'Verdict', 'Proved', 'Disruption'], some));

@@ -1,5 +1,6 @@
 import { Section, chip, folded, meter } from './parts';
 import { NodeLayout } from '../../analysis/layout-types';
+import { groupBy } from '../../kubernetes/collections';
 import { Markup, markup } from '../markup';
 import { counted } from '../wording';
 
@@ -7,11 +8,7 @@ import { counted } from '../wording';
 const OPEN_NODES = 120;
 
 export function nodesSection(nodes: readonly NodeLayout[]): Section {
-  const groups = new Map<string, NodeLayout[]>();
-  for (const node of nodes) {
-    const title = `${node.zone === undefined ? 'no zone' : `zone ${node.zone}`} · pool ${node.pool}`;
-    groups.set(title, groups.get(title) ?? []).get(title)!.push(node);
-  }
+  const groups = groupBy(nodes, ({ zone, pool }) => `${zone === undefined ? 'no zone' : `zone ${zone}`} · pool ${pool}`);
   const isOpen = nodes.length <= OPEN_NODES;
   const groupsByTitle = [...groups].sort(([first], [second]) => (first < second ? -1 : 1));
   return {

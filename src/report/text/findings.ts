@@ -1,5 +1,6 @@
 import { Page } from './page';
 import { Finding, NodeGroupReasons, Report, RunStep, Severity } from '../../analysis/report';
+import { groupBy, sumOf } from '../../kubernetes/collections';
 import { companyOf, counted, fixesIntro, headlineOf, nodesOf, placeOf, reasonsOf, someOf } from '../wording';
 
 const IN_FULL = 10;
@@ -20,9 +21,9 @@ export function writeFindings(page: Page, { findings, workloads }: Report): void
   }
   page.heading(`${counted(others.length, 'more finding')} (--verbose, and every other format, gives them in full)`);
   others.slice(0, IN_BRIEF).forEach((finding) => writeHeadline(page, finding));
-  const byRule = new Map<string, number>();
-  others.slice(IN_BRIEF).forEach(({ rule }) => byRule.set(rule, (byRule.get(rule) ?? 0) + 1));
-  byRule.forEach((count, rule) => page.text(`… and ${count} more`, { style: 'dim', tag: `[${rule}]` }));
+  for (const [rule, { length }] of groupBy(others.slice(IN_BRIEF), (finding) => finding.rule)) {
+    page.text(`… and ${length} more`, { style: 'dim', tag: `[${rule}]` });
+  }
 }
 
 function writeHeadline(page: Page, finding: Finding): void {
@@ -56,7 +57,7 @@ function writeFinding(page: Page, finding: Finding, schedulerMessage: string | u
 export function writeNodeGroups(page: Page, groups: readonly NodeGroupReasons[]): void {
   const shown = groups.slice(0, page.limit(NODE_GROUPS));
   page.table(shown.map((group) => [nodesOf(group), reasonsOf(group).join('; ')]), '    ');
-  const others = groups.slice(shown.length).reduce((sum, group) => sum + group.count, 0);
+  const others = sumOf(groups.slice(shown.length), (group) => group.count);
   if (others > 0) {
     page.text(`… and ${counted(others, 'node')} in ${counted(groups.length - shown.length, 'other group')}`, { prefix: '    ', style: 'dim' });
   }

@@ -1,6 +1,7 @@
 import { writeEvidence, writeFindings, writeNodeGroups } from './findings';
 import { Page } from './page';
 import { Headroom, NodeDemand, PoolUsage, Report, ScenarioResult, Verdict } from '../../analysis/report';
+import { groupBy, sumOf } from '../../kubernetes/collections';
 import { FormatOptions } from '../options';
 import { amountOf, counted, disruptionsOf, outcomeOf, percentOf, scenarioName, someOf, verdictOf } from '../wording';
 
@@ -77,8 +78,7 @@ function writeScenarios(page: Page, scenarios: readonly ScenarioResult[]): void 
     return;
   }
   page.heading('What-ifs');
-  for (const kind of new Set(scenarios.map((scenario) => scenario.kind))) {
-    const ofKind = scenarios.filter((scenario) => scenario.kind === kind);
+  for (const [kind, ofKind] of groupBy(scenarios, (scenario) => scenario.kind)) {
     const failing = ofKind.filter(({ verdict }) => verdict !== Verdict.SCHEDULABLE);
     const disruptive = ofKind.filter((scenario) => scenario.verdict === Verdict.SCHEDULABLE && disruptionsOf(scenario).length > 0);
     page.text(`${kind}: ${standFor(ofKind) - standFor(failing)} of ${standFor(ofKind)} pass`, { prefix: failing.length > 0 ? '  ✖ ' : '  ✔ ' });
@@ -89,5 +89,5 @@ function writeScenarios(page: Page, scenarios: readonly ScenarioResult[]): void 
 }
 
 function standFor(scenarios: readonly ScenarioResult[]): number {
-  return scenarios.reduce((sum, { alike = [] }) => sum + 1 + alike.length, 0);
+  return sumOf(scenarios, ({ alike = [] }) => 1 + alike.length);
 }

@@ -1,5 +1,6 @@
 import { createColors } from 'picocolors';
 import wrapAnsi from 'wrap-ansi';
+import { maxOf, sumOf } from '../../kubernetes/collections';
 import { FormatOptions } from '../options';
 import { printable } from '../printable';
 
@@ -70,9 +71,9 @@ export class Page {
   /** Aligned columns under a heading row. If they are too wide, the widest is wrapped. */
   public table(rows: readonly (readonly string[])[], indent: string, hasHeading = false): void {
     const cells = rows.map((row) => row.map(printable));
-    const widths = (cells[0] ?? []).map((_, column) => cells.reduce((widest, row) => Math.max(widest, row[column].length), 0));
+    const widths = (cells[0] ?? []).map((_, column) => maxOf(cells, (row) => row[column].length));
     const room = this.width - indent.length - GAP * (widths.length - 1);
-    for (let excess = widths.reduce((sum, width) => sum + width, 0) - room; excess > 0; excess--) {
+    for (let excess = sumOf(widths, Number) - room; excess > 0; excess--) {
       widths[widths.indexOf(Math.max(...widths))]--;
     }
     cells.forEach((row, index) => {

@@ -1,6 +1,6 @@
 import * as cluster from './cluster-shapes';
 import { claimSpec, metadata, podSpec } from './pod-shapes';
-import { labels, quantities, text } from './scalars';
+import { didYouMean, labels, quantities, text } from './scalars';
 import { Fault, Shape, StructOptions, fault, listOf, partOf } from './shape';
 import * as workloads from './workload-shapes';
 import { groupOf, nameOf } from '../../kubernetes/objects';
@@ -50,6 +50,8 @@ const KNOWN_KINDS = new Map(Object.entries({
   CSINode: kind('storage.k8s.io/v1', { spec: cluster.csiNodeSpec }),
 }));
 
+const WORKLOAD_GROUPS = ['apps', 'batch'];
+
 export const ANY_OBJECT = partOf({ metadata });
 
 /** Undefined for a kind that is not built in, or that has no bearing on placement. */
@@ -69,8 +71,8 @@ export function* identityFaults(object: KubeObject): Iterable<Fault> {
   const intent = likelyIntent(object.kind, candidates.keys());
   if (known) {
     yield fault(`${object.apiVersion} has no ${object.kind}; did you mean ${known.apiVersion}?`, 'apiVersion');
-  } else if (intent) {
-    yield fault(`is not a kind of ${object.apiVersion}; did you mean ${intent}?`, 'kind');
+  } else if (intent || (WORKLOAD_GROUPS.includes(group) && object.kind !== 'ControllerRevision')) {
+    yield fault(`is not a kind of ${object.apiVersion}${didYouMean(intent)}`, 'kind');
   }
 }
 

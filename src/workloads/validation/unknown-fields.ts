@@ -51,7 +51,8 @@ function likelyField(name: string, candidates: readonly string[]): string | unde
   const sharesStem = (candidate: string): boolean => (
     Math.min(name.length, candidate.length) >= SHORTEST_STEM && candidate.toLowerCase().startsWith(name.toLowerCase())
   );
-  return candidates.find((candidate) => candidate === MISNOMERS.get(name)) ?? likelyIntent(name, candidates) ?? candidates.find(sharesStem);
+  const plain = MISNOMERS.get(name) ?? name.normalize('NFKC').trim();
+  return candidates.find((candidate) => candidate === plain) ?? likelyIntent(name, candidates) ?? candidates.find(sharesStem);
 }
 
 /** Of the places where the field is valid, the one that is the fewest steps from `path`. */

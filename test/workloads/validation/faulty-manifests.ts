@@ -88,6 +88,8 @@ export const FAULTY: [string, KubeObject][] = [
   ['metadata.name: is required', { ...spec(''), metadata: {} }],
   ['kind: is not a kind of apps/v1; did you mean Deployment?', workload('Deploymnet')],
   ['did you mean StatefulSet?', workload('Statefulset')],
+  ['kind: is not a kind of apps/v1', workload('Deploy')],
+  ['did you mean affinity?', pod('ａｆｆｉｎｉｔｙ: {}')],
   ['did you mean Job?', other('batch/v1', 'Jobs', '')],
   ['v1 has no Deployment; did you mean apps/v1?', { ...spec(''), apiVersion: 'v1' }],
   ['together with minAvailable', other('policy/v1', 'PodDisruptionBudget', 'spec: {minAvailable: 1, maxUnavailable: 1}')],
