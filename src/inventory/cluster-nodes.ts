@@ -2,7 +2,7 @@ import { ListedNode, PoolDeclaration } from './declarations';
 import { Field } from './field';
 import { AutoscaledPool, DedicatedPool, InventoryNode, MAX_NODES } from './model';
 import { PoolContext, templatesOf } from './pool-templates';
-import { hasLabels, providerPoolOf } from './well-known';
+import { hasLabels, providerPoolOf, withoutClusterId } from './well-known';
 import { formatLocation } from '../input/location';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/labels';
 
@@ -15,6 +15,8 @@ export interface DedicatedPoolDeclaration extends DedicatedPool {
 export class ClusterNodes {
   public readonly nodes: InventoryNode[] = [];
   public readonly autoscaledPools: AutoscaledPool[] = [];
+  /** Each node's pool before any other claimed it. */
+  public readonly firstPoolOf = new Map<string, string | undefined>();
   private readonly sourceOfNode = new Map<string, Field>();
   private readonly sourceOfPool = new Map<string, Field>();
   /** Indexes of the nodes that came from a dump, by their pool. */
@@ -29,7 +31,13 @@ export class ClusterNodes {
       // A condensed dump may show a pool that a provisioner's file declares.
       claim(this.sourceOfPool, 'pool', pool.observed ? `${pool.name} of the dump` : pool.name, pool.source);
     }
-    this.grow(pool, pool.observed || pool.name === '' ? [] : this.observedIn.get(pool.name) ?? []);
+    this.grow(pool, this.observedMembers(pool));
+  }
+
+  /** The indexes of the pool's nodes that a dump holds. */
+  public observedMembers({ name, observed, platform }: PoolDeclaration): readonly number[] {
+    const shortName = platform === 'openshift' ? withoutClusterId(name) : name;
+    return observed || name === '' ? [] : this.observedIn.get(name) ?? this.observedIn.get(shortName) ?? [];
   }
 
   public join({ nodes: pool, ...dedicated }: DedicatedPoolDeclaration): DedicatedPool {
@@ -60,7 +68,8 @@ export class ClusterNodes {
     const templates = templatesOf(pool, members, this.context);
     if (pool.autoscale) {
       const max = Math.max(pool.autoscale.max, members.length);
-      this.autoscaledPools.push({ name: pool.name, ...pool.autoscale, max, templates: [...new Set(templates)].map((node) => named(node, `${prefixOf(pool)}-new`)) });
+      const unborn = templates.map((template) => named(template, `${prefixOf(pool)}-new`));
+      this.autoscaledPools.push({ name: pool.name, ...pool.autoscale, max, templates: unborn });
     }
     // Karpenter's fixed pools are of its smallest type, in each zone in turn.
     const cycle = pool.requirements ? templates.slice(0, new Set(templates.map(({ labels }) => labels[ZONE_LABEL])).size) : templates;
@@ -81,11 +90,13 @@ export class ClusterNodes {
       source.fail(`takes the inventory past the limit of ${MAX_NODES} nodes`);
     }
     if (node.observed) {
-      const pool = providerPoolOf(node.labels) ?? node.pool;
+      // Condensing gives a suffix to the parts of a pool whose nodes differ.
+      const pool = providerPoolOf(node.labels) ?? node.pool?.replace(/-v\d+$/, '');
       const indexes = this.observedIn.get(pool) ?? [];
       indexes.push(this.nodes.length);
       this.observedIn.set(pool, indexes);
     }
+    this.firstPoolOf.set(node.name, node.pool);
     this.nodes.push(node);
   }
 }

@@ -65,12 +65,11 @@ function labelsOfAzureName(name: string): Labels {
 }
 
 /** The ways to teach the inventory these types, to end an error with. */
-export function howToAddTypes(names: readonly string[]): string {
+export function howToAddTypes(names: readonly string[], isOnAws: boolean = names.every((name) => ARCH_LABEL in labelsOfAwsName(name))): string {
   const example = names[0] ?? 'TYPE';
-  const mayBeAws = names.every((name) => Object.keys(labelsOfAwsName(name)).length > 0);
   return [
     'Add one of these to the inventory:',
-    ...(mayBeAws ? [`  - the output of: aws ec2 describe-instance-types --output json --instance-types ${names.join(' ') || example}`] : []),
+    ...(isOnAws ? [`  - the output of: aws ec2 describe-instance-types --output json --instance-types ${names.join(' ') || example}`] : []),
     '  - a dump that holds a node of the type: kubectl get nodes -o yaml',
     `  - in code: inventory.addInstanceType('${example}', { allocatable: { cpu: '...', memory: '...', pods: '...' } })`,
     '  - a file such as:',

@@ -1,6 +1,7 @@
 import { InstanceType, PoolDeclaration } from './declarations';
 import { InstanceCatalog, TYPE_FACT_LABEL, howToAddTypes } from './instance-catalog';
 import { amountOf } from './node-fields';
+import { EBS_ZONE_LABEL } from './well-known';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, ZONE_LABEL } from '../kubernetes/labels';
 import { formatRequirements, matchesAll } from '../kubernetes/selectors';
 import { Labels, Requirement } from '../kubernetes/types';
@@ -24,7 +25,7 @@ export function karpenterChoices(pool: PoolDeclaration, requirements: readonly R
     const named = aboutType.find(({ key, operator }) => key === INSTANCE_TYPE_LABEL && operator === 'In')?.values ?? [];
     const known = catalog.names.length === 0 ? 'The inventory knows no types' : `None of the ${catalog.names.length} types that the inventory knows does`;
     pool.source.fail(`NodePool ${pool.name} needs an instance type${aboutType.length > 0 ? ` that meets ${formatRequirements(aboutType)}` : ''}. `
-      + `${known}. ${howToAddTypes(named)}`);
+      + `${known}. ${howToAddTypes(named, pool.zoneKeys?.includes(EBS_ZONE_LABEL))}`);
   }
   const labelSets = labelChoices(pool, requirements.filter((requirement) => !isAboutType(requirement) && requirement.key !== ZONE_LABEL), types.length);
   return types.flatMap((type) => labelSets.map((labels) => ({ ...type, labels: { ...type.labels, ...labels } })));

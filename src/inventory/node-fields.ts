@@ -95,7 +95,8 @@ export function readResources(field: Field, readAmount: (amount: Field) => Quant
 /** A size that someone typed, where a forgotten unit is likelier than a node with a few bytes. */
 export function readDeclaredSize(field: Field): ResourceList {
   const size = readResources(field);
-  if (size.memory !== undefined && amountOf(size, 'memory') < 2 ** 20) {
+  const memory = amountOf(size, 'memory');
+  if (memory > 0 && memory < 2 ** 20) {
     field.at('memory').fail(`is ${size.memory}, which is less than 1Mi: add a unit, such as Gi or Mi`);
   }
   return size;

@@ -5,6 +5,7 @@ import { karpenterChoices } from './karpenter-choices';
 import { InventoryNode } from './model';
 import { amountOf } from './node-fields';
 import { DEFAULT_POD_SLOTS, providerPoolOf, roleOf, withImpliedTaints } from './well-known';
+import { InputError } from '../input/input-error';
 import { ARCH_LABEL, HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, ZONE_LABEL } from '../kubernetes/labels';
 import { matchesAll } from '../kubernetes/selectors';
 import { Labels, ResourceList } from '../kubernetes/types';
@@ -27,8 +28,10 @@ export function refuseUnknownTypes(pools: readonly PoolDeclaration[], catalog: I
   const unknownOf = (pool: PoolDeclaration): string[] => (
     pool.machine || isSized(pool.allocatable) ? [] : pool.instanceTypes.filter((name) => !catalog.has(name)));
   const unknown = [...new Set(pools.flatMap(unknownOf))];
-  pools.find((pool) => unknownOf(pool).length > 0)?.source
-    .fail(`needs the size of the instance type${unknown.length > 1 ? 's' : ''} ${unknown.join(', ')}. ${howToAddTypes(unknown)}`);
+  if (unknown.length > 0) {
+    const cause = `the inventory does not know the size of the instance type${unknown.length > 1 ? 's' : ''} ${unknown.join(', ')}`;
+    throw new InputError(`${cause}. ${howToAddTypes(unknown)}`, pools.find((pool) => unknownOf(pool).length > 0)!.source.locate());
+  }
 }
 
 /** What the pool's nodes look like, in the order in which they are added. They have no name or hostname yet. */

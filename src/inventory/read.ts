@@ -11,7 +11,6 @@ import { isFromCluster } from './running-pods';
 import { DUMP_COMMAND } from './well-known';
 import { Document, InputError, Manifest, displayName, filesIn, isFolder, isRecord, manifestsOf, parseDocuments, readTextFile } from '../input';
 import { groupOf, valueAt } from '../kubernetes/objects';
-import { PodSpec } from '../kubernetes/types';
 import { validateInventoryObjects } from '../workloads/validation';
 
 /** A text format shows itself within this many characters, even below a prompt or a title. */
@@ -84,7 +83,6 @@ function readPod(manifest: Manifest, into: Declarations): void {
   }
   validateInventoryObjects([manifest]);
   const source = Field.of(manifest);
-  const spec = manifest.object.spec as PodSpec;
   const metadata = { ...manifest.object.metadata, name: readName(source.at('metadata', 'name')) };
-  into.pods.push({ source, isStatic: true, metadata, spec, nodeLabels: spec?.nodeSelector });
+  into.pods.push({ source, isStatic: true, metadata, spec: source.at('spec').mapping() });
 }

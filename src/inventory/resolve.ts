@@ -6,7 +6,7 @@ import { InstanceCatalog } from './instance-catalog';
 import { Inventory } from './model';
 import { isSized, refuseUnknownTypes } from './pool-templates';
 import { withRunningPods } from './running-pods';
-import { DUMP_COMMAND, providerPoolOf } from './well-known';
+import { DUMP_COMMAND } from './well-known';
 import { InputError } from '../input/input-error';
 import { formatLocation } from '../input/location';
 import { INSTANCE_TYPE_LABEL, ZONE_LABEL } from '../kubernetes/labels';
@@ -16,18 +16,17 @@ export function resolveDeclarations(declarations: Declarations, dedicated: reado
   const assumptions = new Set(declarations.assumptions);
   const provisioned = readProvisioners(declarations.provisioners, assumptions);
   const pools = [...declarations.pools, ...provisioned.pools];
-  // What a dump shows comes first, since the other pools may be in it already.
-  const ordered = [...pools.filter((pool) => pool.observed), ...pools.filter((pool) => !pool.observed)];
   const listed = declarations.nodes.map(({ node }) => node);
   const sized = pools.filter((pool) => isSized(pool.allocatable)).map(({ labels, allocatable, instanceTypes: [type] }) => (
     { allocatable, labels: type === undefined ? labels : { [INSTANCE_TYPE_LABEL]: type, ...labels } }));
   const catalog = new InstanceCatalog(declarations, [...listed, ...sized]);
   const zones = new Set([...listed.flatMap(({ labels }) => labels[ZONE_LABEL] ?? []), ...pools.flatMap((pool) => pool.zones)]);
 
-  const dumped = new Set([...listed.map((node) => node.pool), ...pools.filter((pool) => pool.observed).map(({ labels }) => providerPoolOf(labels))]);
-  refuseUnknownTypes(pools.filter((pool) => !dumped.has(pool.name)), catalog);
   const cluster = new ClusterNodes(declarations.nodes, { catalog, assumptions, zones: [...zones].sort() });
-  ordered.forEach((pool) => cluster.addPool(pool));
+  // What a dump shows comes first, since the other pools may be in it already.
+  pools.filter((pool) => pool.observed).forEach((pool) => cluster.addPool(pool));
+  refuseUnknownTypes(pools.filter((pool) => cluster.observedMembers(pool).length === 0), catalog);
+  pools.filter((pool) => !pool.observed).forEach((pool) => cluster.addPool(pool));
   const dedicatedPools = dedicated.map((pool) => cluster.join(pool));
   const { nodes, autoscaledPools } = cluster;
   if (nodes.length === 0 && autoscaledPools.every((pool) => pool.max === 0)) {
@@ -41,7 +40,7 @@ export function resolveDeclarations(declarations: Declarations, dedicated: reado
     autoscaledPools,
     dedicatedPools,
     reservations: [...declarations.reservations],
-    objects: withRunningPods(declarations.objects, declarations.pods, nodes, assumptions),
+    objects: withRunningPods(declarations, cluster, assumptions),
   };
   return { ...inventory, assumptions: [...new Set([...assumptions, ...gapsOf(inventory)])] };
 }

@@ -1,4 +1,5 @@
-import { PodDeclaration } from './declarations';
+import { ClusterNodes } from './cluster-nodes';
+import { Declarations, PodDeclaration } from './declarations';
 import { Field } from './field';
 import { ownedBy } from './formats/declared-pods';
 import { InventoryNode, MIRROR_ANNOTATION } from './model';
@@ -14,9 +15,8 @@ import { validateInventoryObjects } from '../workloads/validation';
 const MAX_PODS = 1_000_000;
 
 /** The inventory's objects, each once, with the declared, static and DaemonSet pods bound to their nodes. */
-export function withRunningPods(
-  listed: readonly Manifest[], declared: readonly PodDeclaration[], nodes: readonly InventoryNode[], assumptions: Set<string>,
-): Manifest[] {
+export function withRunningPods({ objects: listed, pods: declared }: Declarations, cluster: ClusterNodes, assumptions: Set<string>): Manifest[] {
+  const { nodes } = cluster;
   const nodeNamed = new Map(nodes.map((node) => [node.name, node]));
   const objects = new Map<string, Manifest>();
   let strays = 0;
@@ -46,7 +46,7 @@ export function withRunningPods(
   const uniqueName = nameCounter();
   for (const pod of declared) {
     const annotations = pod.isStatic ? { ...pod.metadata.annotations, [MIRROR_ANNOTATION]: 'true' } : pod.metadata.annotations;
-    for (const node of hostsOf(pod, nodeNamed)) {
+    for (const node of hostsOf(pod, nodeNamed, cluster)) {
       const name = pod.nodes?.length === 1 && !pod.isStatic ? pod.metadata.name : `${pod.metadata.name}-${node.name}`;
       bind(pod.source, { ...pod.metadata, annotations, name: uniqueName(pod.metadata.namespace, name) }, pod.spec, node.name);
     }
@@ -79,18 +79,19 @@ function refuseUnknown(field: Field, what: string, name: string, known: Iterable
   return field.fail(`names the ${what} ${name}, which is not in the inventory${intent ? `; did you mean ${intent}?` : ''}`);
 }
 
-function hostsOf(pod: PodDeclaration, nodeNamed: ReadonlyMap<string, InventoryNode>): InventoryNode[] {
+function hostsOf(pod: PodDeclaration, nodeNamed: ReadonlyMap<string, InventoryNode>, cluster: ClusterNodes): InventoryNode[] {
   const { source, nodes, pools, nodeLabels } = pod;
-  const all = pools || !nodes ? [...nodeNamed.values()] : [];
+  const all = cluster.nodes;
   const named = (nodes ?? []).map((name) => nodeNamed.get(name) ?? refuseUnknown(source.at('nodes'), 'node', name, nodeNamed.keys()));
   const pooled = (pools ?? []).flatMap((name) => {
-    const members = all.filter((node) => node.pool === name);
+    const members = all.filter((node) => node.pool === name || cluster.firstPoolOf.get(node.name) === name);
     return members.length > 0 ? members : refuseUnknown(source.at('pools'), 'pool', name, new Set(all.map((node) => node.pool ?? '')));
   });
-  const byDefault = pod.isStatic && !nodeLabels ? all.filter((node) => isControlPlane(node.labels)) : all;
-  const hosts = (nodes || pools ? [...named, ...pooled] : byDefault).filter((node) => hasLabels(node.labels, nodeLabels ?? {}));
+  const isOnControlPlane = pod.isStatic && !nodes && !pools && !nodeLabels;
+  const hosts = (nodes || pools ? [...named, ...pooled] : all)
+    .filter(({ labels }) => (isOnControlPlane ? isControlPlane(labels) : hasLabels(labels, nodeLabels ?? {})));
   if (hosts.length === 0) {
-    source.fail(pod.isStatic && !nodeLabels && !nodes
+    source.fail(isOnControlPlane
       ? `Pod ${pod.metadata.name} names no node, so it is taken for a static pod of the control plane, but no node has the label `
         + 'node-role.kubernetes.io/control-plane. Add those nodes, or say which node it runs on.'
       : `pod ${pod.metadata.name} runs on no node of the inventory: check its nodeLabels`);

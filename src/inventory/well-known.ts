@@ -7,6 +7,8 @@ export const DEFAULT_POD_SLOTS = '110';
 export const ROLE_PREFIX = 'node-role.kubernetes.io/';
 export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
 export const EBS_ZONE_LABEL = 'topology.ebs.csi.aws.com/zone';
+/** Kubernetes leaves vowels and look-alike digits out of the names that it generates. */
+export const GENERATED_CHARACTER = '[bcdfghjklmnpqrstvwxz2456789]';
 
 const POOL_LABELS = [
   KARPENTER_POOL_LABEL,
@@ -27,6 +29,11 @@ const CONTROL_PLANE_ROLES = ['control-plane', 'master', 'controlplane'];
 
 export function providerPoolOf(labels: Labels): string | undefined {
   return POOL_LABELS.map((key) => labelValue(labels, key)).find(Boolean);
+}
+
+/** A MachineSet's name starts with its cluster's id. */
+export function withoutClusterId(pool: string): string {
+  return pool.replace(new RegExp(`^.+-${GENERATED_CHARACTER}{5}-(?=.)`), '');
 }
 
 /** The most telling role: infra nodes are workers too. */

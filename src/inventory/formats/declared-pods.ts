@@ -9,7 +9,7 @@ export const POD_KEYS = [...DAEMON_SET_KEYS, 'nodes', 'pools', 'owner'];
 export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
 
 // Stands for the hash of whichever revision runs.
-const TEMPLATE_HASH = '5c5c5c5c5c';
+export const TEMPLATE_HASH = '5c5c5c5c5c';
 
 export function readPod(name: string, source: Field, isStatic: boolean): PodDeclaration {
   const labels = readLabels(source.only(POD_KEYS).at('labels'));

@@ -10,7 +10,7 @@ import { Declarations } from '../declarations';
 import { Field } from '../field';
 import { InventoryNode, MIRROR_ANNOTATION, SUMMARY_ANNOTATION } from '../model';
 import { amountOf, readResources } from '../node-fields';
-import { DUMP_COMMAND } from '../well-known';
+import { DUMP_COMMAND, GENERATED_CHARACTER } from '../well-known';
 
 interface Line {
   readonly text: string;
@@ -23,13 +23,11 @@ type Sections = Map<string, Line[]>;
 const HEADING_OF_FIELD: Readonly<Record<string, string>> = {
   labels: 'Labels', taints: 'Taints', conditions: 'Conditions', allocatable: 'Allocatable',
 };
-// Kubernetes leaves vowels and look-alike digits out of the names that it generates.
-const GENERATED = '[bcdfghjklmnpqrstvwxz2456789]';
-const DEPLOYMENT_POD = new RegExp(`^(.+-(${GENERATED}{6,10}))-${GENERATED}{5}$`);
-const DAEMON_POD = new RegExp(`^(.+)-${GENERATED}{5}$`);
+const DEPLOYMENT_POD = new RegExp(`^(.+-(${GENERATED_CHARACTER}{6,10}))-${GENERATED_CHARACTER}{5}$`);
+const DAEMON_POD = new RegExp(`^(.+)-${GENERATED_CHARACTER}{5}$`);
 
 export function isDescribeText(head: string): boolean {
-  return /^[ \t]*Name:[ \t]+\S+[ \t\r]*\n[ \t]*Roles?:/m.test(head);
+  return /(?:^|\s)Name:\s+\S+\s+Roles?:/.test(head);
 }
 
 /** Reads the output of `kubectl describe nodes`. */
@@ -47,7 +45,7 @@ function splitNodes(text: string, file: string): Sections[] {
   const nodes: Sections[] = [];
   let margin: number | undefined;
   let section: Line[] = [];
-  text.split('\n').forEach((line, index) => {
+  text.replace(/\u00a0/g, ' ').split(/\r\n?|\n/).forEach((line, index) => {
     const content = line.trim();
     const indent = line.length - line.trimStart().length;
     const [, heading, rest] = /^([A-Z][\w -]*):(.*)$/.exec(content) ?? [];
@@ -102,7 +100,9 @@ function nodeObjectOf(sections: Sections): Field {
 function readPods(sections: Sections, node: InventoryNode, into: Declarations): void {
   const [total, ...lines] = sections.get('Non-terminated Pods') ?? [];
   const rows = lines.filter(({ text }) => !/^(Namespace\s|---)/.test(text));
-  if (total && parseInt(total.text.slice(1), 10) !== rows.length) {
+  if (!total) {
+    into.assumptions.add('Some nodes are described without their pods, and are taken to be empty.');
+  } else if (parseInt(total.text.slice(1), 10) !== rows.length) {
     throw new InputError(`node ${node.name} has ${total.text} pods, but ${rows.length} lines follow. Is it cut short or wrapped?`, total.location);
   }
   const listed = rows.map(({ text, location }) => {
