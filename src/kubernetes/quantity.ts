@@ -69,3 +69,7 @@ export function describeAmount(resource: string, amount: number): string {
 export function scaledCount(value: IntOrPercent, total: number, round: (exact: number) => number): number {
   return typeof value === 'number' ? value : round((parseInt(value, 10) * total) / 100);
 }
+
+export function describeThousandths(resource: string, thousandths: bigint): string {
+  return thousandths < THOUSAND && thousandths > 0 ? `${thousandths}m` : describeAmount(resource, toSchedulerUnits(resource, thousandths));
+}

@@ -1,0 +1,62 @@
+/** The value under a key, made on first use. */
+export function cached<K, V>(cache: { get(key: K): V | undefined; set(key: K, value: V): unknown }, key: K, make: () => V): V {
+  let value = cache.get(key);
+  if (value === undefined) {
+    value = make();
+    cache.set(key, value);
+  }
+  return value;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    cached(groups, keyOf(item), (): T[] => []).push(item);
+  }
+  return groups;
+}
+
+/** The first item for each key. */
+export function distinctBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  const seen = new Set<unknown>();
+  return [...items].filter((item) => seen.size < seen.add(keyOf(item)).size);
+}
+
+export function distinct<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let sum = 0;
+  for (const item of items) {
+    sum += amountOf(item);
+  }
+  return sum;
+}
+
+/** The largest amount, or -Infinity if there is none. Unlike `Math.max(...)`, it takes lists of any length. */
+export function maxOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  let max = -Infinity;
+  for (const item of items) {
+    max = Math.max(max, amountOf(item));
+  }
+  return max;
+}
+
+export function minOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
+  return -maxOf(items, (item) => -amountOf(item));
+}
+
+export function compareRanks(left: readonly number[], right: readonly number[]): number {
+  const index = left.findIndex((value, position) => value !== right[position]);
+  return index < 0 ? 0 : Math.sign(left[index] - right[index]);
+}
+
+/** A stable sort, rising by the first rank, then the second, and so on. */
+export function sortedBy<T>(items: Iterable<T>, ranksOf: (item: T) => readonly number[]): T[] {
+  return [...items].map((item) => ({ item, ranks: ranksOf(item) })).sort((a, b) => compareRanks(a.ranks, b.ranks)).map(({ item }) => item);
+}
+
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}

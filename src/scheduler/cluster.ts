@@ -1,0 +1,115 @@
+import { ClusterNode } from './cluster-node';
+import { Journal, insertAt, removeAt } from './journal';
+import { NodeIndex } from './node-index';
+import { NO_NODE, Pod } from './pod';
+import { PodSets } from './pod-sets';
+import { ResourceTable } from './resource-table';
+import { Tallies } from './tallies';
+import { KubernetesVersion } from '../kubernetes/version';
+
+/** The nodes and the pods on them. Every change goes through the journal. */
+export class Cluster {
+  public readonly journal = new Journal();
+  public readonly nodes: ClusterNode[] = [];
+  public readonly podsOn: Pod[][] = [];
+  /** Differs after any change to a node or to its pods. */
+  public readonly revisions: number[] = [];
+  /** The pods on nodes, by the index of their type. */
+  public readonly podsOfType: readonly Set<Pod>[];
+  public readonly resources: ResourceTable;
+  /** These two are made anew when nodes come or go, so holders must check that theirs are current. */
+  public index = new NodeIndex(this.nodes);
+  public tallies: Tallies;
+  private lastRevision = 0;
+
+  public constructor(nodes: readonly ClusterNode[], public readonly podSets: PodSets, public readonly version: KubernetesVersion) {
+    this.podsOfType = podSets.types.map(() => new Set());
+    this.resources = new ResourceTable(podSets.types);
+    this.tallies = new Tallies(this.podsOfType);
+    nodes.forEach((node) => this.append(node));
+  }
+
+  public bind(pod: Pod, node: number): void {
+    const position = this.podsOn[node].length;
+    this.journal.record(() => this.attach(pod, node, position), () => this.detach(pod, position));
+  }
+
+  public unbind(pod: Pod): void {
+    const { node } = pod;
+    const position = this.podsOn[node].lastIndexOf(pod);
+    this.journal.record(() => this.detach(pod, position), () => this.attach(pod, node, position));
+  }
+
+  /** The pod keeps its place until it is unbound. */
+  public terminate(pod: Pod): void {
+    const set = (terminating: boolean) => (): void => {
+      this.count(pod, -1);
+      pod.terminating = terminating;
+      this.count(pod, 1);
+    };
+    this.journal.record(set(true), set(false));
+  }
+
+  /** The replacement may differ in its taints and state, but not in its labels or size. */
+  public replaceNode(node: number, replacement: ClusterNode): void {
+    const set = (value: ClusterNode) => (): void => {
+      this.podsOn[node].forEach((pod) => this.tallies.update(pod, -1));
+      this.nodes[node] = value;
+      this.revisions[node] = ++this.lastRevision;
+      this.index.refresh(node);
+      this.podsOn[node].forEach((pod) => this.tallies.update(pod, 1));
+    };
+    this.journal.record(set(replacement), set(this.nodes[node]));
+  }
+
+  public addNode(node: ClusterNode): number {
+    const thenReindex = (change: () => void) => (): void => {
+      change();
+      this.index = new NodeIndex(this.nodes);
+      this.dropTallies();
+    };
+    this.journal.record(thenReindex(() => this.append(node)), thenReindex(() => { this.nodes.pop(); this.podsOn.pop(); }));
+    return this.nodes.length - 1;
+  }
+
+  public dropTallies(): void {
+    this.tallies = new Tallies(this.podsOfType);
+  }
+
+  private append(node: ClusterNode): void {
+    const index = this.nodes.push(node) - 1;
+    this.podsOn.push([]);
+    this.revisions[index] = ++this.lastRevision;
+    this.resources.setNode(index, node);
+  }
+
+  private attach(pod: Pod, node: number, position: number): void {
+    pod.node = node;
+    insertAt(this.podsOn[node], position, pod);
+    this.podsOfType[pod.type.index].add(pod);
+    this.count(pod, 1);
+  }
+
+  private detach(pod: Pod, position: number): void {
+    this.count(pod, -1);
+    this.podsOfType[pod.type.index].delete(pod);
+    removeAt(this.podsOn[pod.node], position);
+    pod.node = NO_NODE;
+  }
+
+  private count(pod: Pod, change: number): void {
+    const { type, node } = pod;
+    this.revisions[node] = ++this.lastRevision;
+    this.resources.update(type, node, change);
+    this.tallies.update(pod, change);
+    for (const claim of pod.claims) {
+      claim.users += change;
+    }
+    for (const { account, amount } of type.quotaCharges) {
+      account.used += change > 0 ? amount : -amount;
+    }
+    for (const budget of type.budgets) {
+      budget.running += pod.terminating ? 0 : change;
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { Candidates, Filter, MAX_SCORE, Obstacle, RelativeScore } from './plugin';
+import { distinct, groupBy } from '../../kubernetes/collections';
+import { Cluster } from '../cluster';
+import { NO_DOMAIN } from '../node-index';
+import { PodSet } from '../pod-sets';
+import { PodType, Term, requiredTerms } from '../pod-type';
+import { Tally, countAt } from '../tallies';
+
+const AFFINITY_REASON = "node(s) didn't match pod affinity rules";
+const ANTI_AFFINITY_REASON = "node(s) didn't match pod anti-affinity rules";
+const EXISTING_ANTI_AFFINITY_REASON = "node(s) didn't satisfy existing pods anti-affinity rules";
+const REQUIRED_AFFINITY_WEIGHT = 1;
+
+/** A term, and the pods on its other side. */
+export interface Relation {
+  readonly term: Term;
+  readonly pods: PodSet;
+}
+
+type Repulsion = Extract<Obstacle, Relation>;
+
+/** The pods that a type must not share a domain with: by its own terms, and then by theirs. */
+export function repulsionsOf(type: PodType, { podSets }: Cluster): Repulsion[] {
+  const theirs = podSets.termsMatching(type).filter(({ term }) => term.repels && term.weight === undefined);
+  return [
+    ...requiredTerms(type, true).map((term): Repulsion => ({ kind: 'anti-affinity', term, pods: podSets.matchedBy(type, term), reason: ANTI_AFFINITY_REASON })),
+    ...theirs.map(({ term, owners }): Repulsion => ({ kind: 'repelled', term, pods: owners, reason: EXISTING_ANTI_AFFINITY_REASON })),
+  ];
+}
+
+export function attractionsOf(type: PodType, { podSets }: Cluster): Relation[] {
+  const terms = requiredTerms(type, false);
+  return terms.map((term) => ({ term, pods: podSets.matchedByAll(type, terms) }));
+}
+
+function tallyOf({ term, pods }: Relation, cluster: Cluster): Tally {
+  return cluster.tallies.of(pods, cluster.index.topology(term.term.topologyKey));
+}
+
+function mergedTallies(relations: readonly Relation[], cluster: Cluster, arrange: (sets: PodSet[]) => PodSet[]): Tally[] {
+  return [...groupBy(relations, ({ term }) => term.term.topologyKey).values()].flatMap((alike) =>
+    cluster.podSets.merged(arrange(alike.map(({ pods }) => pods))).map((pods) => tallyOf({ term: alike[0].term, pods }, cluster)));
+}
+
+export class InterPodAffinity implements Filter {
+  public static of(type: PodType, cluster: Cluster): InterPodAffinity | undefined {
+    const [attractions, repulsions] = [attractionsOf(type, cluster), repulsionsOf(type, cluster)];
+    return attractions.length + repulsions.length > 0 ? new InterPodAffinity(type, cluster, attractions, repulsions) : undefined;
+  }
+
+  private readonly wanted: readonly Tally[];
+  private readonly avoided: readonly Tally[];
+  private readonly attractsItself: boolean;
+  private isFirst = false;
+
+  private constructor(
+    type: PodType, private readonly cluster: Cluster, private readonly attractions: readonly Relation[], private readonly repulsions: readonly Repulsion[],
+  ) {
+    this.wanted = attractions.map((relation) => tallyOf(relation, cluster));
+    this.avoided = mergedTallies(repulsions, cluster, distinct);
+    this.attractsItself = attractions.length > 0 && cluster.podSets.has(attractions[0].pods, type);
+  }
+
+  public prepare(): void {
+    this.isFirst = this.attractsItself && this.wanted.every(({ total }) => total === 0);
+  }
+
+  public passes(node: number): boolean {
+    for (let index = 0; index < this.wanted.length; index++) {
+      if (!this.satisfies(this.wanted[index], node)) {
+        return false;
+      }
+    }
+    for (let index = 0; index < this.avoided.length; index++) {
+      if (countAt(this.avoided[index], node) > 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public explain(node: number): Obstacle[] {
+    const unmet = this.attractions.filter((_, index) => !this.satisfies(this.wanted[index], node));
+    return [
+      ...unmet.map((relation): Obstacle => ({ kind: 'affinity', ...relation, reason: AFFINITY_REASON })),
+      ...this.repulsions.filter((repulsion) => countAt(tallyOf(repulsion, this.cluster), node) > 0),
+    ];
+  }
+
+  private satisfies(tally: Tally, node: number): boolean {
+    return this.isFirst ? tally.domainOf[node] !== NO_DOMAIN : countAt(tally, node) > 0;
+  }
+}
+
+export class InterPodAffinityScore implements RelativeScore {
+  public static of(type: PodType, cluster: Cluster): InterPodAffinityScore | undefined {
+    const { podSets } = cluster;
+    const relations = [
+      ...type.terms.filter(({ weight }) => weight !== undefined).map((term) => ({ term, pods: podSets.matchedBy(type, term) })),
+      ...podSets.termsMatching(type).filter(({ term }) => term.weight !== undefined || !term.repels).map(({ term, owners }) => ({ term, pods: owners })),
+    ];
+    const byWeight = groupBy(relations, ({ term }) => (term.repels ? -1 : 1) * (term.weight ?? REQUIRED_AFFINITY_WEIGHT));
+    const parts = [...byWeight].flatMap(([weight, alike]) => mergedTallies(alike, cluster, (sets) => sets).map((tally) => ({ tally, weight })));
+    return parts.length > 0 ? new InterPodAffinityScore(parts) : undefined;
+  }
+
+  private constructor(private readonly parts: readonly { readonly tally: Tally; readonly weight: number }[]) {}
+
+  public addTo({ nodes, raw, totals, count }: Candidates, weight: number): void {
+    raw.fill(0, 0, count);
+    for (const { tally, weight: perPod } of this.parts) {
+      for (let index = 0; tally.total > 0 && index < count; index++) {
+        raw[index] += perPod * countAt(tally, nodes[index]);
+      }
+    }
+    let min = raw[0];
+    let max = raw[0];
+    for (let index = 1; index < count; index++) {
+      min = raw[index] < min ? raw[index] : min;
+      max = raw[index] > max ? raw[index] : max;
+    }
+    for (let index = 0; max > min && index < count; index++) {
+      totals[index] += weight * ((MAX_SCORE * ((raw[index] - min) / (max - min))) | 0);
+    }
+  }
+}

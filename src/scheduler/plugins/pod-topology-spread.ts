@@ -1,0 +1,154 @@
+import { Candidates, Filter, MAX_SCORE, Obstacle, RelativeScore } from './plugin';
+import { HOSTNAME_LABEL, labelValue } from '../../kubernetes/labels';
+import { matchesAll, selectsNode } from '../../kubernetes/selectors';
+import { blockingTaints } from '../../kubernetes/taints';
+import { Cluster } from '../cluster';
+import { NO_DOMAIN, NodeMask, Topology } from '../node-index';
+import { NO_NODE, Pod } from '../pod';
+import { PodSet } from '../pod-sets';
+import { PodType, Spread } from '../pod-type';
+import { Tally } from '../tallies';
+
+const REASON = "node(s) didn't match pod topology spread constraints";
+const MISSING_LABEL_REASON = `${REASON} (missing required label)`;
+
+/** One constraint, with the pods that it counts and the nodes on which it counts them. */
+export interface SpreadCount {
+  readonly spread: Spread;
+  readonly pods: PodSet;
+  readonly topology: Topology;
+  readonly eligible: NodeMask;
+  readonly tally: Tally;
+  /** 1 if the pod matches its own selector. */
+  readonly self: number;
+}
+
+function keysRequiredBy(type: PodType, hard: boolean): string[] {
+  const written = type.spec.topologySpreadConstraints?.length ? type.spread : [];
+  return written.filter((spread) => spread.hard === hard).map(({ constraint }) => constraint.topologyKey);
+}
+
+export function spreadCounts(type: PodType, cluster: Cluster, hard: boolean): SpreadCount[] {
+  const keys = keysRequiredBy(type, hard);
+  return type.spread.filter((spread) => spread.hard === hard).map((spread) => {
+    const { constraint, requirements } = spread;
+    const byAffinity = constraint.nodeAffinityPolicy !== 'Ignore';
+    const byTaints = constraint.nodeTaintsPolicy === 'Honor';
+    const eligible = cluster.index.mask(`spread ${keys.join()} ${byAffinity && type.selectionKey} ${byTaints && type.tolerationsKey}`, (node) =>
+      keys.every((key) => labelValue(node.labels, key) !== undefined)
+      && (!byAffinity || selectsNode(type.spec, node))
+      && (!byTaints || blockingTaints(node.taints, type.spec.tolerations).length === 0));
+    // An empty selector matches the pod itself, yet counts no others.
+    const pods = cluster.podSets.inNamespace(type.namespace, requirements?.length ? requirements : undefined);
+    const topology = cluster.index.topology(constraint.topologyKey);
+    const self = Number(requirements !== undefined && matchesAll(requirements, type.labels));
+    return { spread, pods, topology, eligible, self, tally: cluster.tallies.of(pods, topology, eligible) };
+  });
+}
+
+export class PodTopologySpread implements Filter {
+  private readonly counts: readonly SpreadCount[];
+  /** For each constraint, the most pods that a domain may hold and still take this one. */
+  private readonly limits: number[] = [];
+
+  public constructor(type: PodType, private readonly cluster: Cluster) {
+    this.counts = spreadCounts(type, cluster, true);
+  }
+
+  public prepare(pod: Pod): void {
+    this.counts.forEach((count, index) => {
+      this.limits[index] = this.fewest(count, pod) + count.spread.constraint.maxSkew - count.self;
+    });
+  }
+
+  public passes(node: number): boolean {
+    for (let index = 0; index < this.counts.length; index++) {
+      if (this.breaks(index, node)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  public explain(node: number): Obstacle[] {
+    return this.counts.filter((_, index) => this.breaks(index, node)).map(({ spread, topology }) =>
+      (topology.domainOf[node] === NO_DOMAIN ? { kind: 'spread-label', spread, reason: MISSING_LABEL_REASON } : { kind: 'spread', spread, reason: REASON }));
+  }
+
+  private breaks(index: number, node: number): boolean {
+    const { domainOf, counts } = this.counts[index].tally;
+    return domainOf[node] === NO_DOMAIN || counts[domainOf[node]] > this.limits[index];
+  }
+
+  private fewest({ spread: { constraint }, eligible, topology, tally }: SpreadCount, { pin }: Pod): number {
+    // A DaemonSet's pod selects one node, so only that node's domain counts.
+    const pinned = pin !== NO_NODE && constraint.nodeAffinityPolicy !== 'Ignore';
+    const domains = pinned ? topology.domainOf.subarray(pin, pin + 1) : this.cluster.index.domainsOf(eligible, topology);
+    let fewest = domains.length < (constraint.minDomains ?? 1) ? 0 : tally.total;
+    for (let index = 0; fewest > 0 && index < domains.length; index++) {
+      fewest = Math.min(fewest, tally.counts[domains[index]]);
+    }
+    return fewest;
+  }
+}
+
+const IGNORED = -Infinity;
+
+export class PodTopologySpreadScore implements RelativeScore {
+  private readonly counts: readonly SpreadCount[];
+  private readonly scored: Uint8Array;
+
+  public constructor(type: PodType, cluster: Cluster) {
+    const keys = keysRequiredBy(type, false);
+    this.counts = spreadCounts(type, cluster, false);
+    this.scored = cluster.index.mask(`has ${keys.join()}`, ({ labels }) => keys.every((key) => labelValue(labels, key) !== undefined)).has;
+  }
+
+  public addTo(candidates: Candidates, weight: number): void {
+    const { nodes, raw, totals, count } = candidates;
+    let scoredNodes = 0;
+    for (let index = 0; index < count; index++) {
+      raw[index] = this.scored[nodes[index]] === 1 ? 0 : IGNORED;
+      scoredNodes += this.scored[nodes[index]];
+    }
+    for (const spreadCount of this.counts) {
+      const domains = spreadCount.topology.key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(candidates, spreadCount.topology);
+      addCrowding(candidates, spreadCount, Math.log(domains + 2));
+    }
+    let min = Infinity;
+    let max = 0;
+    for (let index = 0; index < count; index++) {
+      const value = Math.floor(raw[index] + 0.5);
+      raw[index] = value;
+      min = value < min && value !== IGNORED ? value : min;
+      max = value > max ? value : max;
+    }
+    for (let index = 0; index < count; index++) {
+      if (raw[index] !== IGNORED) {
+        totals[index] += weight * (max === 0 ? MAX_SCORE : ((MAX_SCORE * (max + min - raw[index])) / max) | 0);
+      }
+    }
+  }
+}
+
+/** Nodes without the label count as one more domain. */
+function domainsAmong({ nodes, raw, count }: Candidates, { domainOf, values, everyNodeHasOne }: Topology): number {
+  const seen = new Set<number>();
+  const most = values.length + (everyNodeHasOne ? 0 : 1);
+  for (let index = 0; index < count && seen.size < most; index++) {
+    if (raw[index] !== IGNORED) {
+      seen.add(domainOf[nodes[index]]);
+    }
+  }
+  return seen.size;
+}
+
+function addCrowding({ nodes, raw, count }: Candidates, { spread, tally: { domainOf, counts } }: SpreadCount, perPod: number): void {
+  const base = spread.constraint.maxSkew - 1;
+  for (let index = 0; index < count; index++) {
+    const domain = domainOf[nodes[index]];
+    if (domain !== NO_DOMAIN) {
+      raw[index] += counts[domain] * perPod + base;
+    }
+  }
+}

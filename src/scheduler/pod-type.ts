@@ -1,0 +1,109 @@
+import { DisruptionBudget } from './disruption-budget';
+import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/labels';
+import { requiredNodeTerms } from '../kubernetes/selectors';
+import { Labels, PodSpec, Requirement, TopologySpreadConstraint } from '../kubernetes/types';
+import { KubernetesVersion, isAtLeast } from '../kubernetes/version';
+import { Admission } from '../workloads/admission';
+import { Refusal } from '../workloads/admission/refusal';
+import { QuotaCharge } from '../workloads/admission/resource-quota';
+import { WrittenTerm, podTermsOf, withLabelKeys } from '../workloads/pod-terms';
+import { Profile } from '../workloads/profiles';
+import { inSchedulerUnits, isSidecar, podRequests, scoringRequests } from '../workloads/requests';
+
+export interface HostPort {
+  readonly port: number;
+  readonly protocol: string;
+  readonly ip: string;
+}
+
+export interface Term extends WrittenTerm {
+  /** Absent where the term has no selector, and so matches no pod. */
+  readonly requirements?: readonly Requirement[];
+}
+
+export interface Spread {
+  readonly constraint: TopologySpreadConstraint;
+  readonly hard: boolean;
+  readonly requirements?: readonly Requirement[];
+}
+
+/** What follows from an admitted spec alone. Workloads and revisions with the same spec share one. */
+export interface PodShape {
+  readonly spec: PodSpec;
+  readonly refusal?: Refusal;
+  readonly priority: number;
+  /** Without zero amounts, and with one of `pods`. */
+  readonly requests: ReadonlyMap<string, number>;
+  readonly scoringCpu: number;
+  readonly scoringMemory: number;
+  readonly hostPorts: readonly HostPort[];
+  readonly quotaCharges: readonly QuotaCharge[];
+  readonly profile: Profile;
+  /** Equal for pods that select the same nodes. */
+  readonly selectionKey: string;
+  readonly tolerationsKey: string;
+}
+
+/** Pods that the scheduler cannot tell apart. All work that can be is done once for a type, not once for a pod. */
+export interface PodType extends PodShape {
+  readonly index: number;
+  readonly namespace: string;
+  readonly labels: Labels;
+  readonly terms: readonly Term[];
+  readonly spread: readonly Spread[];
+  readonly budgets: DisruptionBudget[];
+}
+
+const DEFAULT_SPREAD: readonly TopologySpreadConstraint[] = [
+  { topologyKey: HOSTNAME_LABEL, maxSkew: 3, whenUnsatisfiable: 'ScheduleAnyway' },
+  { topologyKey: ZONE_LABEL, maxSkew: 5, whenUnsatisfiable: 'ScheduleAnyway' },
+];
+
+export function podShapeOf({ spec, refusal }: Admission, quotaCharges: readonly QuotaCharge[], profile: Profile, version: KubernetesVersion): PodShape {
+  const scoring = inSchedulerUnits(scoringRequests(spec));
+  return {
+    spec,
+    refusal,
+    priority: spec.priority ?? 0,
+    requests: new Map([...inSchedulerUnits(podRequests(spec))].filter(([, amount]) => amount > 0)).set('pods', 1),
+    scoringCpu: scoring.get('cpu') ?? 0,
+    scoringMemory: scoring.get('memory') ?? 0,
+    hostPorts: hostPortsOf(spec, version),
+    quotaCharges,
+    profile,
+    selectionKey: JSON.stringify([spec.nodeName, spec.nodeName && spec.os, spec.nodeSelector ?? {}, requiredNodeTerms(spec)]),
+    tolerationsKey: JSON.stringify(spec.tolerations),
+  };
+}
+
+function hostPortsOf(spec: PodSpec, version: KubernetesVersion): HostPort[] {
+  const sidecars = isAtLeast(version, 34) ? spec.initContainers?.filter(isSidecar) : undefined;
+  return [...spec.containers ?? [], ...sidecars ?? []]
+    .flatMap(({ ports = [] }) => ports)
+    .filter(({ hostPort }) => hostPort)
+    .map(({ hostPort, protocol, hostIP }) => ({ port: hostPort!, protocol: protocol || 'TCP', ip: hostIP || '0.0.0.0' }));
+}
+
+export function termsOf(spec: PodSpec, labels: Labels, version: KubernetesVersion): Term[] {
+  return podTermsOf(spec).map((written) => {
+    const { labelSelector, matchLabelKeys, mismatchLabelKeys } = written.term;
+    const keys = isAtLeast(version, 31) ? [matchLabelKeys, mismatchLabelKeys] : [];
+    return { ...written, requirements: withLabelKeys(labelSelector, labels, ...keys) };
+  });
+}
+
+/** A pod without constraints is spread softly, among its siblings. */
+export function spreadOf({ spec, profile }: PodShape, labels: Labels, siblings: readonly Requirement[]): Spread[] {
+  if (!spec.topologySpreadConstraints?.length) {
+    return siblings.length > 0 && profile.spreadsByDefault ? DEFAULT_SPREAD.map((constraint) => ({ constraint, hard: false, requirements: siblings })) : [];
+  }
+  return spec.topologySpreadConstraints.map((constraint) => ({
+    constraint,
+    hard: constraint.whenUnsatisfiable === 'DoNotSchedule',
+    requirements: withLabelKeys(constraint.labelSelector, labels, constraint.matchLabelKeys),
+  }));
+}
+
+export function requiredTerms({ terms }: PodType, repels: boolean): Term[] {
+  return terms.filter((term) => term.weight === undefined && term.repels === repels);
+}

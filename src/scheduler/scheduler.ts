@@ -1,0 +1,167 @@
+import { Cluster } from './cluster';
+import { Filters, Scores, filtersOf, openNodes, scoresOf } from './plugins';
+import { Candidates, Filter } from './plugins/plugin';
+import { isInlineDisk } from './plugins/volume-restrictions';
+import { NO_NODE, Pod } from './pod';
+import { PodType } from './pod-type';
+import { Tallies } from './tallies';
+
+/** From this many nodes up, kube-scheduler scores only a sample. */
+export const SAMPLING_THRESHOLD = 100;
+
+const REJECTED = -1;
+const STEPS_PER_POD = 40;
+const MOST_TALLY_CELLS = 8_000_000;
+
+interface Plugins {
+  readonly open: Uint8Array;
+  readonly filters: Filters;
+  readonly scores: Scores;
+}
+
+/** kube-scheduler's cycle for one pod: filter, score, and the nodes that tie for the best. */
+export class Scheduler {
+  /** The work done so far, in about the time that one node takes. Budgets count this, so that no result depends on a clock. */
+  public steps = 0;
+  /** Where the next sample begins. */
+  public nextStart = 0;
+  private plugins: (Plugins | undefined)[] = [];
+  private pluginsMadeWith?: Tallies;
+  private candidates = newCandidates(0);
+  // For each node: the local score, or REJECTED, of the type and revision for which it was last asked.
+  private localScores = new Int32Array(0);
+  private scoredTypes = new Int32Array(0);
+  private scoredRevisions = new Float64Array(0);
+
+  public constructor(public readonly cluster: Cluster) {}
+
+  /** The nodes that tie for the best score; none if the pod fits nowhere. */
+  public bestNodes(pod: Pod): number[] {
+    const { nodes, totals, count } = this.findCandidates(pod, sampleSize(this.cluster.nodes.length));
+    if (count > 1) {
+      this.pluginsFor(pod).scores.relative.forEach(({ plugin, weight }) => plugin.addTo(this.candidates, weight));
+    }
+    let best = -Infinity;
+    for (let index = 0; index < count; index++) {
+      best = totals[index] > best ? totals[index] : best;
+    }
+    const ties = [];
+    for (let index = 0; index < count; index++) {
+      if (totals[index] === best) {
+        ties.push(nodes[index]);
+      }
+    }
+    return ties;
+  }
+
+  /** Up to `limit` nodes that pass every filter. */
+  public feasibleNodes(pod: Pod, limit: number): number[] {
+    const { nodes, count } = this.findCandidates(pod, limit);
+    return [...nodes.subarray(0, count)];
+  }
+
+  public fits(pod: Pod, node: number): boolean {
+    return this.pluginsFor(pod).open[node] === 1 && (pod.pin === NO_NODE || pod.pin === node) && passesAll(this.preparedFilters(pod), node);
+  }
+
+  /** The filters beyond the fixed ones, ready to be asked about this pod until the cluster changes. */
+  public preparedFilters(pod: Pod): Filter[] {
+    const { local, wide } = this.pluginsFor(pod).filters;
+    this.steps += STEPS_PER_POD;
+    wide.forEach((filter) => filter.prepare?.(pod));
+    return [...local, ...wide];
+  }
+
+  private findCandidates(pod: Pod, limit: number): Candidates {
+    const plugins = this.pluginsFor(pod);
+    const { open, filters: { wide } } = plugins;
+    const { candidates, localScores, scoredTypes, scoredRevisions } = this;
+    const { revisions, nodes: { length } } = this.cluster;
+    const type = pod.type.index;
+    wide.forEach((filter) => filter.prepare?.(pod));
+
+    const toExamine = pod.pin === NO_NODE ? length : 1;
+    let node = pod.pin === NO_NODE ? this.nextStart % Math.max(1, length) : pod.pin;
+    let examined = 0;
+    let count = 0;
+    for (; examined < toExamine && count < limit; examined++, node = node + 1 === length ? 0 : node + 1) {
+      if (open[node] === 0) {
+        continue;
+      }
+      if (scoredTypes[node] !== type || scoredRevisions[node] !== revisions[node]) {
+        scoredTypes[node] = type;
+        scoredRevisions[node] = revisions[node];
+        localScores[node] = localScore(plugins, node);
+      }
+      if (localScores[node] !== REJECTED && passesAll(wide, node)) {
+        candidates.nodes[count] = node;
+        candidates.totals[count++] = localScores[node];
+      }
+    }
+    candidates.count = count;
+    this.steps += examined + STEPS_PER_POD;
+    this.nextStart = length < SAMPLING_THRESHOLD ? 0 : (this.nextStart + examined) % length;
+    return candidates;
+  }
+
+  private pluginsFor({ type, claims }: Pod): Plugins {
+    const { cluster } = this;
+    if (this.pluginsMadeWith === cluster.tallies && this.plugins[type.index] !== undefined) {
+      return this.plugins[type.index]!;
+    }
+    if (cluster.tallies.size > MOST_TALLY_CELLS) {
+      cluster.dropTallies();
+    }
+    if (this.pluginsMadeWith !== cluster.tallies) {
+      this.startAfresh();
+    }
+    return this.plugins[type.index] = this.makePlugins(type, claims.length > 0);
+  }
+
+  private makePlugins(type: PodType, hasClaims: boolean): Plugins {
+    const { cluster } = this;
+    const usesVolumes = hasClaims || (type.spec.volumes?.some(isInlineDisk) ?? false);
+    this.steps += 10 * STEPS_PER_POD;
+    return { open: openNodes(type, cluster).has, filters: filtersOf(type, cluster, usesVolumes), scores: scoresOf(type, cluster) };
+  }
+
+  private startAfresh(): void {
+    const { nodes, tallies, podSets } = this.cluster;
+    this.plugins = new Array(podSets.types.length);
+    this.pluginsMadeWith = tallies;
+    this.candidates = newCandidates(nodes.length);
+    this.localScores = new Int32Array(nodes.length);
+    this.scoredTypes = new Int32Array(nodes.length);
+    this.scoredRevisions = new Float64Array(nodes.length);
+    this.steps += 20 * nodes.length;
+  }
+}
+
+function sampleSize(nodes: number): number {
+  const percent = Math.max(5, 50 - Math.floor(nodes / 125));
+  return Math.max(SAMPLING_THRESHOLD, Math.floor((nodes * percent) / 100));
+}
+
+function newCandidates(size: number): Candidates {
+  return { nodes: new Int32Array(size), raw: new Float64Array(size), totals: new Int32Array(size), count: 0 };
+}
+
+function passesAll(filters: readonly Filter[], node: number): boolean {
+  for (let index = 0; index < filters.length; index++) {
+    if (!filters[index].passes(node)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+function localScore({ filters, scores: { local } }: Plugins, node: number): number {
+  if (!passesAll(filters.local, node)) {
+    return REJECTED;
+  }
+  let total = 0;
+  for (let index = 0; index < local.length; index++) {
+    total += local[index].weight * local[index].plugin.score(node);
+  }
+  return total;
+}
