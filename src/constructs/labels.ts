@@ -18,7 +18,11 @@ export enum LabelOperator {
 export interface LabelExpression {
   /** The label's key. */
   readonly key: string;
-  /** The test. */
+  /**
+   * The test.
+   *
+   * @jsii suppress reserved-word Kubernetes calls it so, and only C#, which is no target, reserves it.
+   */
   readonly operator: LabelOperator;
   /**
    * The values to test against.

@@ -1,20 +1,19 @@
 import { AssertionError } from 'node:assert';
 import { IConstruct } from 'constructs';
+import { loadEngine } from './check/load-engine';
 import { Rendering } from './core/rendering';
 import { Synthesis } from './core/synthesis';
 import { SchedulabilityCheck } from './schedulability-check';
-import { CheckResult } from '../analysis/check';
+import type { CheckResult } from '../analysis/check';
 import { Layout, NodeLayout } from '../analysis/layout-types';
 import { HOSTNAME_LABEL, ZONE_LABEL, labelValue } from '../kubernetes/labels';
 import { formatRequirements, matchesSelector, requirementsOf } from '../kubernetes/selectors';
-import { formatReport } from '../report';
-import { someOf } from '../report/wording';
 
 const MOST_NAMES_SHOWN = 5;
 
 function refuse(culprits: readonly string[], message: (names: string) => string): void {
   if (culprits.length > 0) {
-    throw new AssertionError({ message: message(someOf([...new Set(culprits)], MOST_NAMES_SHOWN)) });
+    throw new AssertionError({ message: message(loadEngine().someOf([...new Set(culprits)], MOST_NAMES_SHOWN)) });
   }
 }
 
@@ -40,7 +39,7 @@ export class PlacementAssertions {
   /** The check passes. */
   public passes(): void {
     if (!this.result.report.passed) {
-      throw new AssertionError({ message: formatReport(this.result, 'text') });
+      throw new AssertionError({ message: loadEngine().formatReport(this.result, 'text') });
     }
   }
 

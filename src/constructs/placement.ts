@@ -106,12 +106,7 @@ export abstract class Placement extends Construct {
    */
   protected _workloads(rendering: Rendering): Workload[] {
     const held = new Set([...this.members].flatMap((member) => rendering.workloadsIn(member)));
-    return [...held].filter((workload) => this._applies(workload));
-  }
-
-  /** @internal */
-  protected _applies({ object }: Workload): boolean {
-    return Synthesis.of(this).registry.placersOf(object).includes(this);
+    return [...held].filter(({ object }) => rendering.placersOf(object).includes(this));
   }
 
   /**

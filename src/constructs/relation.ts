@@ -41,7 +41,6 @@ export abstract class Relation extends Placement {
   private readonly target?: IConstruct;
   private readonly term: PodAffinityTerm;
   private readonly weight?: number;
-  private readonly targetsByApp = new WeakMap<AppView, Workload[]>();
 
   protected constructor(scope: Construct, id: string, props: RelationProps) {
     super(scope, id);
@@ -67,11 +66,10 @@ export abstract class Relation extends Placement {
    * @internal
    */
   protected _targets(app: AppView): Workload[] {
-    const targets = this.targetsByApp.get(app) ?? (this.target ? app.workloadsIn(this.target) : []);
+    const targets = this.target ? app.workloadsIn(this.target) : [];
     if (this.target && targets.length === 0) {
       throw new PlacementFault(`the target "${this.target.node.path}" holds no workload. Pass the workload itself, or select its pods with selector.`);
     }
-    this.targetsByApp.set(app, targets);
     return targets;
   }
 

@@ -1,21 +1,18 @@
 import { ApiObject, App, Chart } from 'cdk8s';
 import { Construct, IConstruct } from 'constructs';
-import { manifestsFor, workloadIdOf } from './check/manifests';
+import { loadEngine } from './check/load-engine';
 import { faultInReportFile, writeReportFile } from './check/report-files';
-import { resolveInventory } from './cluster/resolve-inventory';
 import { Arguments } from './core/arguments';
 import { callSiteOf } from './core/call-site';
 import { apiObjectsIn } from './core/registry';
 import { Rendering } from './core/rendering';
 import { Synthesis } from './core/synthesis';
-import { CheckInput, CheckResult, checkManifests } from '../analysis/check';
-import { headroomOf } from '../analysis/headroom';
+import type { CheckInput, CheckResult } from '../analysis/check';
 import { CheckOptions } from '../analysis/options';
 import { Headroom, Report } from '../analysis/report';
 import { InputError } from '../input/input-error';
 import { SourceLocation } from '../input/location';
 import { NodeInventory } from '../inventory/node-inventory';
-import { formatReport } from '../report';
 import { CustomKind } from '../workloads/kinds';
 
 /** A cluster, and what to check against it. */
@@ -108,17 +105,17 @@ export class SchedulabilityCheck extends Construct {
   /** How many more replicas of a workload fit, and what runs out first. */
   public headroom(workload: IConstruct): Headroom {
     const rendering = Synthesis.of(this).renderValid();
-    return headroomOf(this.input(rendering), this._idOf(workload, rendering));
+    return loadEngine().headroomOf(this.input(rendering), this._idOf(workload, rendering));
   }
 
   /** @internal */
   public _run(rendering = Synthesis.of(this).renderValid()): CheckResult {
-    return checkManifests(this.input(rendering));
+    return loadEngine().checkManifests(this.input(rendering));
   }
 
   /** @internal */
   public _idOf(workload: IConstruct, rendering: Rendering): string {
-    return workloadIdOf(this.arguments.inThisApp('workload', workload), rendering, (cause) => this.arguments.reject(cause));
+    return loadEngine().workloadIdOf(this.arguments.inThisApp('workload', workload), rendering, (cause) => this.arguments.reject(cause));
   }
 
   private covers(construct: IConstruct): boolean {
@@ -130,6 +127,7 @@ export class SchedulabilityCheck extends Construct {
   }
 
   private input(rendering: Rendering): CheckInput {
+    const { manifestsFor, resolveInventory } = loadEngine();
     const { inventory, charts, customKinds, reportFiles, ...options } = this.props;
     const accepted = this.accepted.map((acceptance) => ({ ...acceptance.options, workload: this._idOf(acceptance.workload, rendering) }));
     return {
@@ -146,6 +144,7 @@ export class SchedulabilityCheck extends Construct {
       return [];
     }
     try {
+      const { formatReport } = loadEngine();
       const result = this._run(rendering);
       this.props.reportFiles?.forEach((file) => writeReportFile(result, file, this.props.failOn));
       if (!result.report.passed) {

@@ -86,7 +86,9 @@ export abstract class Spread extends Placement {
   /** @internal */
   protected _faultsIn(workload: Workload, app: AppView): string[] {
     // Bare pods have no controller to group them, so those under the same rule are each other's replicas.
-    const isReplica = (other: Workload): boolean => [workload, other].every(({ pods }) => pods.controller === 'Pod') && this._applies(other);
+    const isReplica = (other: Workload): boolean => (
+      [workload, other].every(({ pods }) => pods.controller === 'Pod') && app.placersOf(other.object).includes(this)
+    );
     const faults = overreachOf(workload, identityOf(workload), app, isReplica);
     if (this.budgets && !takesBudget(workload) && this._names(workload)) {
       const reason = workload.pods.hasOwnBudget ? 'its operator makes a disruption budget already' : 'a disruption budget needs replicas to count';

@@ -1,8 +1,8 @@
 import { extname, relative, resolve } from 'node:path';
-import { CheckResult } from '../../analysis/check';
-import { FailOn } from '../../analysis/options';
-import { ReportFormat, formatReport } from '../../report';
-import { writeOutput } from '../../report/write-output';
+import { loadEngine } from './load-engine';
+import type { CheckResult } from '../../analysis/check';
+import type { FailOn } from '../../analysis/options';
+import type { ReportFormat } from '../../report';
 
 const FORMATS = new Map<string, ReportFormat>([['.txt', 'text'], ['.json', 'json'], ['.html', 'html'], ['.sarif', 'sarif'], ['.xml', 'junit']]);
 
@@ -17,5 +17,6 @@ export function faultInReportFile(file: string, outdir: string | undefined): str
 }
 
 export function writeReportFile(result: CheckResult, file: string, failOn: FailOn | undefined): void {
+  const { formatReport, writeOutput } = loadEngine();
   writeOutput(formatReport(result, FORMATS.get(extname(file).toLowerCase())!, { failOn }), file);
 }

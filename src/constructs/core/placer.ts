@@ -19,6 +19,8 @@ export interface AppView {
   /** The workloads in a namespace whose pods a selector matches, and that may share a cluster with `neighbour`. */
   workloadsSelected(selector: LabelSelector, namespace: string, neighbour: ApiObject): Workload[];
   objectsOfKind(kind: string): { readonly object: ApiObject; readonly json: KubeObject }[];
+  /** The constructs whose rules apply to an object. */
+  placersOf(object: ApiObject): readonly Placer[];
   /** The workload once all constructs have had their say. */
   placedPods(workload: Workload): PodSet;
 }

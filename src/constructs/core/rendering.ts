@@ -1,6 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { AppView, Workload } from './placer';
+import { AppView, Placer, Workload } from './placer';
 import { Registry, addTo, apiObjectsIn } from './registry';
 import { renderUnplaced } from './wrapping';
 import { idOf } from '../../kubernetes/objects';
@@ -21,6 +21,8 @@ export class Rendering implements AppView {
   private readonly unplaced = new Map<ApiObject, KubeObject>();
   private readonly workloads = new Map<ApiObject, Workload[] | string>();
   private readonly placedObjects = new Map<ApiObject, Placed>();
+  private readonly workloadsByScope = new Map<IConstruct, Workload[]>();
+  private readonly placers = new Map<ApiObject, Placer[]>();
   private objectsByKind?: Map<string, ApiObject[]>;
   private workloadsByLabel?: Map<string, Workload[]>;
 
@@ -45,7 +47,13 @@ export class Rendering implements AppView {
   }
 
   public workloadsIn(construct: IConstruct): Workload[] {
-    return apiObjectsIn(construct).filter((object) => this.registry.reaches(construct, object)).flatMap((object) => this.known(object));
+    return remember(this.workloadsByScope, construct, () => (
+      apiObjectsIn(construct).filter((object) => this.registry.reaches(construct, object)).flatMap((object) => this.known(object))
+    ));
+  }
+
+  public placersOf(object: ApiObject): Placer[] {
+    return remember(this.placers, object, () => this.registry.placersOf(object));
   }
 
   public workloadsSelected(selector: LabelSelector, namespace: string, neighbour: ApiObject): Workload[] {
@@ -68,7 +76,7 @@ export class Rendering implements AppView {
   public placed(object: ApiObject): Placed {
     return remember(this.placedObjects, object, () => {
       const kind = this.registry.kindOf(object);
-      const placers = kind ? this.registry.placersOf(object) : [];
+      const placers = kind ? this.placersOf(object) : [];
       return place(this.json(object), placers.length > 0 ? this.known(object) : [], placers, this, kind);
     });
   }

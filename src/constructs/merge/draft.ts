@@ -71,7 +71,10 @@ export class Draft {
 
   /** One part of every rule, in an order that depends only on the values. */
   public asked<T>(part: (rule: PodRule) => readonly T[] | undefined): Required<Asked<T>>[] {
-    const all = this.rules.flatMap(({ rule, by }) => part(rule)?.map((value) => ({ value, by })) ?? []);
+    const all: Required<Asked<T>>[] = [];
+    for (const { rule, by } of this.rules) {
+      part(rule)?.forEach((value) => all.push({ value, by }));
+    }
     if (all.length < 2) {
       return all;
     }

@@ -51,7 +51,7 @@ function refuseTwoTargets(draft: Draft, together: readonly Asked<PodTerm>[]): vo
     together.every((other) => other === aim || matchesAim(other.value.term, draft.pods.namespace, aim.value))
   );
   const asked = together[together.length - 1];
-  if (asked?.by && !together.some(matchedByAll)) {
+  if (asked.by && !together.some(matchedByAll)) {
     const others = together.slice(0, -1).map((other) => `${describe(other)}, from ${authorOf(other)}`);
     throw new MergeFault(asked.by, `it must join ${describe(asked)}, and also ${others.join(', and ')}. `
       + 'Kubernetes wants one and the same pod to match all required affinity terms, so two targets never work. '
@@ -59,7 +59,8 @@ function refuseTwoTargets(draft: Draft, together: readonly Asked<PodTerm>[]): vo
   }
 }
 
-function refuseTogetherAndApart(draft: Draft, together: readonly Asked<PodTerm>[], apart: readonly Asked<PodTerm>[]): void {
+function refuseTogetherAndApart(draft: Draft, together: readonly Asked<PodTerm>[]): void {
+  const apart = hardTerms(draft, 'podAntiAffinity');
   for (const join of together) {
     const avoid = apart.find(({ value: { term }, by }) => (
       (by ?? join.by) && liesWithin(join.value.term.topologyKey, term.topologyKey) && matchesAim(term, draft.pods.namespace, join.value)
@@ -72,14 +73,15 @@ function refuseTogetherAndApart(draft: Draft, together: readonly Asked<PodTerm>[
   }
 }
 
-function refuseTooFewNames(draft: Draft, apart: readonly Asked<PodTerm>[]): void {
+function refuseTooFewNames(draft: Draft): void {
   const { replicas, namespace, controller } = draft.pods;
   const pin = pinnedNames(draft);
   if (!pin || pin.value.length >= replicas || controller === 'DaemonSet') {
     return;
   }
   const self = aimAt(draft.pods);
-  const alone = apart.find(({ value }) => value.term.topologyKey === HOSTNAME_LABEL && matchesAim(value.term, namespace, self));
+  const alone = hardTerms(draft, 'podAntiAffinity')
+    .find(({ value }) => value.term.topologyKey === HOSTNAME_LABEL && matchesAim(value.term, namespace, self));
   if (alone) {
     throw new MergeFault(pin.by, `its ${replicas} replicas are pinned to ${pin.value.join(', ')}, `
       + `which contradicts one replica a node, from ${authorOf(alone)}. Name ${replicas} nodes, or make the spread soft.`);
@@ -88,10 +90,11 @@ function refuseTooFewNames(draft: Draft, apart: readonly Asked<PodTerm>[]): void
 
 export function mergePodTerms(draft: Draft): void {
   const together = hardTerms(draft, 'podAffinity');
-  const apart = hardTerms(draft, 'podAntiAffinity');
-  refuseTwoTargets(draft, together);
-  refuseTogetherAndApart(draft, together, apart);
-  refuseTooFewNames(draft, apart);
+  if (together.length > 0) {
+    refuseTwoTargets(draft, together);
+    refuseTogetherAndApart(draft, together);
+  }
+  refuseTooFewNames(draft);
   for (const side of ['podAffinity', 'podAntiAffinity'] as const) {
     for (const { value: { term, weight }, by } of draft.asked((rule) => rule[side])) {
       draft.append(by, side, [weight === undefined ? REQUIRED : PREFERRED], weight === undefined ? term : { weight, podAffinityTerm: term });

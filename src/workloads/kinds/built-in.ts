@@ -42,8 +42,10 @@ function specOf(object: KubeObject): ControllerSpec {
 /** The pods of any object that is laid out as a ReplicaSet is. */
 export function replicaSet(object: KubeObject): PodSet {
   const { template = {}, selector, replicas = 1 } = specOf(object);
+  const { id, namespace, owner } = naming(object);
+  const { paths, writable } = REPLICA_SET_PATHS;
   const identity = selector ?? selectorOf(template.metadata?.labels);
-  return { ...naming(object), ...REPLICA_SET_PATHS, controller: 'ReplicaSet', template, selector, identity, replicas };
+  return { id, namespace, owner, controller: 'ReplicaSet', template, selector, identity, replicas, paths, writable };
 }
 
 function replicationController(object: KubeObject): PodSet {
@@ -53,14 +55,14 @@ function replicationController(object: KubeObject): PodSet {
 }
 
 function deployment(object: KubeObject): PodSet {
-  return {
-    ...replicaSet(object),
+  // Much faster than a spread that adds fields, and most workloads come through here.
+  return Object.assign(replicaSet(object), {
     controller: 'Deployment',
     revisionLabel: TEMPLATE_HASH_LABEL,
     strategy: specOf(object).strategy,
     paths: DEPLOYMENT_PATHS.paths,
     writable: DEPLOYMENT_WRITABLE,
-  };
+  } satisfies Partial<PodSet>);
 }
 
 function statefulSet(object: KubeObject): PodSet {

@@ -1,7 +1,7 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- few apps have this ConfigMap, and the rest need not load a YAML library */
 import { CLUSTER_CRITICAL, claim, container, requesting, requiredApart, rolling } from './parts';
 import { isRecord } from '../../../input/document';
 import { InputError } from '../../../input/input-error';
-import { parseDocuments } from '../../../input/parse';
 import { OS_LABEL } from '../../../kubernetes/labels';
 import { idOf, valueAt, withValueAt } from '../../../kubernetes/objects';
 import { ClaimTemplate, KubeObject, ResourceRequirements } from '../../../kubernetes/types';
@@ -42,6 +42,7 @@ const COMPONENTS: readonly Component[] = [
 ];
 
 function unpack(object: KubeObject): KubeObject {
+  const { parseDocuments } = require('../../../input/parse') as typeof import('../../../input/parse');
   const config = parseDocuments(String(valueAt(object, CONFIG) ?? ''), 'config.yaml')[0]?.value ?? {};
   if (!isRecord(config)) {
     throw new InputError('it is not a map of components');
@@ -50,7 +51,6 @@ function unpack(object: KubeObject): KubeObject {
 }
 
 function pack(object: KubeObject): KubeObject {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- only constructs write YAML, so the command line need not load this
   const { dump } = require('js-yaml') as typeof import('js-yaml');
   return withValueAt(object, CONFIG, dump(valueAt(object, CONFIG), { noRefs: true, lineWidth: -1 }));
 }
