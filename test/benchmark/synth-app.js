@@ -1,0 +1,26 @@
+// One synth of 1,000 cdk8s-plus Deployments in 50 charts, on the built library. Usage: synth-app.js plain|check|construct OUTDIR
+const { App, Chart, Size } = require('cdk8s');
+const { Cpu, Deployment } = require('cdk8s-plus-27');
+
+const [mode, outdir] = process.argv.slice(2);
+const app = new App({ outdir });
+
+for (let team = 0; team < 50; team++) {
+  const chart = new Chart(app, `team-${team}`, { namespace: `team-${team}` });
+  for (let service = 0; service < 20; service++) {
+    const resources = { cpu: { request: Cpu.millis(100 + 50 * (service % 7)) }, memory: { request: Size.mebibytes(128 + 64 * (team % 5)) } };
+    new Deployment(chart, `service-${service}`, { replicas: 2 + (service % 3), containers: [{ image: 'example.com/app:1', resources }] });
+  }
+}
+
+// Loading the library is part of what it costs.
+if (mode === 'check') {
+  const { NodeInventory, SchedulabilityCheck } = require('../../lib');
+  const inventory = new NodeInventory().addPool('general', { count: 99, zones: ['a', 'b', 'c'], allocatable: { cpu: '16', memory: '64Gi' } });
+  new SchedulabilityCheck(app, 'prod', { inventory });
+} else if (mode === 'construct') {
+  const { SpreadAcrossNodes } = require('../../lib');
+  new SpreadAcrossNodes(app, 'spread', { workloads: [app] });
+}
+
+app.synth();
