@@ -8,7 +8,7 @@ const OPENSHIFT = { millicores: 500, memoryMiB: 1024, pods: 250 };
 
 /** An estimate of what the platform's kubelet leaves for pods. */
 export function allocatableOf({ cores, memoryMiB, devices, podAddresses = 110 }: Machine, platform: Platform): ResourceList {
-  const managedCap = cores > 30 ? 250 : 110;
+  const managedCap = cores < 30 ? 110 : 250;
   const pods = { 'eks': podAddresses, 'eks-managed': Math.min(podAddresses, managedCap), 'openshift': OPENSHIFT.pods }[platform];
   const reserved = platform === 'openshift' ? OPENSHIFT : { millicores: eksReservedMillicores(cores), memoryMiB: 11 * pods + 255 };
   const memory = Math.floor(memoryMiB * (1 - MEMORY_OVERHEAD)) - reserved.memoryMiB - EVICTION_THRESHOLD_MIB;

@@ -68,10 +68,11 @@ export class Field {
   }
 
   public count(most: number = Number.MAX_SAFE_INTEGER): number {
-    if (typeof this.value !== 'number' || !Number.isInteger(this.value) || this.value < 0) {
+    const count = typeof this.value === 'string' && /^\d+$/.test(this.value) ? Number(this.value) : this.value;
+    if (typeof count !== 'number' || !Number.isInteger(count) || count < 0) {
       this.expected('a whole number, 0 or more');
     }
-    return this.value <= most ? this.value : this.fail(`is ${this.value}, and the limit is ${most}`);
+    return count <= most ? count : this.fail(`is ${count}, and the limit is ${most}`);
   }
 
   public flag(): boolean {

@@ -1,12 +1,11 @@
 import { InstanceType, PoolDeclaration } from './declarations';
 import { InstanceCatalog, TYPE_FACT_LABEL, howToAddTypes } from './instance-catalog';
 import { amountOf } from './node-fields';
-import { EBS_ZONE_LABEL } from './well-known';
+import { CAPACITY_TYPE_LABEL, EBS_ZONE_LABEL } from './well-known';
 import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, ZONE_LABEL } from '../kubernetes/labels';
 import { formatRequirements, matchesAll } from '../kubernetes/selectors';
 import { Labels, Requirement } from '../kubernetes/types';
 
-export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
 const MAX_CHOICES = 50_000;
 // What Karpenter chooses from where the pool lists no values.
 const OPEN_CHOICES = new Map([[CAPACITY_TYPE_LABEL, ['on-demand', 'spot']], [OS_LABEL, ['linux']]]);
@@ -27,7 +26,8 @@ export function karpenterChoices(pool: PoolDeclaration, requirements: readonly R
     pool.source.fail(`NodePool ${pool.name} needs an instance type${aboutType.length > 0 ? ` that meets ${formatRequirements(aboutType)}` : ''}. `
       + `${known}. ${howToAddTypes(named, pool.zoneKeys?.includes(EBS_ZONE_LABEL))}`);
   }
-  const labelSets = labelChoices(pool, requirements.filter((requirement) => !isAboutType(requirement) && requirement.key !== ZONE_LABEL), types.length);
+  const aboutLabels = requirements.filter((requirement) => !isAboutType(requirement) && requirement.key !== ZONE_LABEL);
+  const labelSets = labelChoices(pool, aboutLabels, types.length);
   return types.flatMap((type) => labelSets.map((labels) => ({ ...type, labels: { ...type.labels, ...labels } })));
 }
 

@@ -6,7 +6,6 @@ import { Labels, Quantity, ResourceList, Taint } from '../kubernetes/types';
 import { parseVersion } from '../kubernetes/version';
 
 const STANDARD_RESOURCES = ['cpu', 'memory', 'pods', 'ephemeral-storage'];
-const OTHER_RESOURCE = /\/|^hugepages-|^attachable-volumes-/;
 const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
 
 export function readName(field: Field): string {
@@ -82,14 +81,23 @@ export function readQuantity(field: Field): Quantity {
   return isValid ? quantity : field.expected('a quantity such as 4, 3920m or 16Gi');
 }
 
-export function readResources(field: Field, readAmount: (amount: Field) => Quantity = readQuantity): ResourceList {
-  field.refuseSlips(STANDARD_RESOURCES);
-  return Object.fromEntries(field.entries().map(([resource, amount]) => {
-    if (!STANDARD_RESOURCES.includes(resource) && !OTHER_RESOURCE.test(resource)) {
-      amount.fail(`is not a resource: use ${STANDARD_RESOURCES.join(', ')}, or a name with a domain, such as nvidia.com/gpu`);
-    }
-    return [resource, readAmount(amount)];
-  }));
+/** A node may list any resource, though pods can ask only for the standard ones and those with a domain. */
+export function readListedResources(field: Field, readAmount: (amount: Field) => Quantity = readQuantity): ResourceList {
+  return Object.fromEntries(field.refuseSlips(STANDARD_RESOURCES).entries().map(([resource, amount]) => [resource, readAmount(amount)]));
+}
+
+export function readResources(field: Field, readAmount?: (amount: Field) => Quantity): ResourceList {
+  const resources = readListedResources(field, readAmount);
+  // Older nodes list their attach limits here, and people copy them.
+  const unknown = Object.keys(resources).find((resource) => !isRequestable(resource) && !resource.startsWith('attachable-volumes-'));
+  if (unknown !== undefined) {
+    field.at(unknown).fail(`is not a resource: use ${STANDARD_RESOURCES.join(', ')}, or a name with a domain, such as nvidia.com/gpu`);
+  }
+  return resources;
+}
+
+export function isRequestable(resource: string): boolean {
+  return STANDARD_RESOURCES.includes(resource) || /\/|^hugepages-/.test(resource);
 }
 
 /** A size that someone typed, where a forgotten unit is likelier than a node with a few bytes. */

@@ -2,13 +2,9 @@ import { DedicatedPoolDeclaration } from './cluster-nodes';
 import { Declarations } from './declarations';
 import { Field } from './field';
 import { readInstanceType, readNode, readPool, readReservation } from './formats/declared-nodes';
-import { readDaemonSet, readPod } from './formats/declared-pods';
 import { Inventory } from './model';
 import { readName, readPoolName, readVersion } from './node-fields';
 import { InstanceTypeProps, NodeProps, PodLoadProps, PoolProps, ReservationProps, RunningPodProps } from './props';
-import { readDocument, readFiles } from './read';
-import { resolveDeclarations } from './resolve';
-import { tidy } from '../input/tidy';
 
 /** Properties of a `NodeInventory`. */
 export interface NodeInventoryProps {
@@ -39,7 +35,7 @@ export class NodeInventory {
 
   /** Adds what these files and folders hold, in any format that `fromFiles` reads. */
   public addFiles(paths: string[]): NodeInventory {
-    readFiles(Field.inCode('NodeInventory', { paths }).at('paths').strings(), this.declarations);
+    readers().readFiles(Field.inCode('NodeInventory', { paths }).at('paths').strings(), this.declarations);
     return this;
   }
 
@@ -63,19 +59,19 @@ export class NodeInventory {
 
   /** Adds a DaemonSet that already runs, and that new nodes pay for too. It tolerates every taint, unless `spec` has tolerations. */
   public addDaemonSet(name: string, props: PodLoadProps = {}): NodeInventory {
-    this.declarations.objects.push(readDaemonSet(...argumentsOf('addDaemonSet', name, props)));
+    this.declarations.objects.push(readers().readDaemonSet(...argumentsOf('addDaemonSet', name, props)));
     return this;
   }
 
   /** Adds pods that already run. */
   public addRunningPod(name: string, props: RunningPodProps = {}): NodeInventory {
-    this.declarations.pods.push(readPod(...argumentsOf('addRunningPod', name, props), false));
+    this.declarations.pods.push(readers().readPod(...argumentsOf('addRunningPod', name, props)));
     return this;
   }
 
   /** Adds a pod that kubelets run from a file, and that no drain moves: by default, on each control-plane node. */
   public addStaticPod(name: string, props: RunningPodProps = {}): NodeInventory {
-    this.declarations.pods.push(readPod(...argumentsOf('addStaticPod', name, props), true));
+    this.declarations.pods.push(readers().readPod(...argumentsOf('addStaticPod', name, props), { isStatic: true }));
     return this;
   }
 
@@ -89,8 +85,8 @@ export class NodeInventory {
   public addObject(manifest: { [field: string]: any }): NodeInventory {
     const source = Field.inCode('NodeInventory.addObject()', manifest);
     const document = { value: JSON.parse(JSON.stringify(source.mapping())), locate: () => source.locate() };
-    tidy([document], 0);
-    readDocument(document, this.declarations);
+    readers().tidy([document], 0);
+    readers().readDocument(document, this.declarations);
     return this;
   }
 
@@ -100,7 +96,7 @@ export class NodeInventory {
    * @internal
    */
   public _resolve(dedicatedPools: readonly DedicatedPoolDeclaration[] = []): Inventory {
-    const inventory = resolveDeclarations(this.declarations, dedicatedPools);
+    const inventory = readers().resolveDeclarations(this.declarations, dedicatedPools);
     return { ...inventory, kubernetesVersion: this.kubernetesVersion ?? inventory.kubernetesVersion };
   }
 }
@@ -108,4 +104,10 @@ export class NodeInventory {
 function argumentsOf(method: string, name: string, props: unknown, readKey: (field: Field) => string = readName): [string, Field] {
   const call = `NodeInventory.${method}('${name}')`;
   return [readKey(Field.inCode(call, { name }).at('name')), Field.inCode(call, props)];
+}
+
+// An app that only places workloads need not wait for the parsers and the validation to load.
+function readers(): typeof import('./readers') {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('./readers');
 }

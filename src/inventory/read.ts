@@ -6,12 +6,12 @@ import { readEc2InstanceTypes } from './formats/ec2-instance-types';
 import { readNodeObject } from './formats/node-object';
 import { isProvisioner } from './formats/provisioners';
 import { isShortForm, readShortForm } from './formats/short-form';
+import { isFromCluster } from './listed-objects';
 import { readName } from './node-fields';
-import { isFromCluster } from './running-pods';
 import { DUMP_COMMAND } from './well-known';
 import { Document, InputError, Manifest, displayName, filesIn, isFolder, isRecord, manifestsOf, parseDocuments, readTextFile } from '../input';
 import { groupOf, valueAt } from '../kubernetes/objects';
-import { validateInventoryObjects } from '../workloads/validation';
+import { validateShapes } from '../workloads/validation';
 
 /** A text format shows itself within this many characters, even below a prompt or a title. */
 const HEAD_LENGTH = 4096;
@@ -66,22 +66,30 @@ export function readManifest(manifest: Manifest, into: Declarations): void {
   } else if (/^nodes?$/i.test(object.kind) && !groupOf(object).includes('.')) {
     const node = Field.of(manifest);
     into.nodes.push(object.kind === 'Node' ? readNodeObject(node) : node.at('kind').expected('Node'));
-  } else if (isProvisioner(object)) {
+  } else if (isProvisioner(manifest)) {
     into.provisioners.push(manifest);
   } else if (UNREAD_POOL_KINDS.includes(`${groupOf(object)}/${object.kind}`)) {
     into.assumptions.add(`The inventory's ${object.kind} objects are not read: only the nodes that it lists or declares count.`);
   } else if (object.kind !== 'Secret') {
+    refuseSlips(manifest);
     into.objects.push(manifest);
+  }
+}
+
+/** What a person wrote is held to the API as strictly as a manifest, so that a misspelt kind or field is not skipped. */
+function refuseSlips(manifest: Manifest): void {
+  if (!isFromCluster(manifest)) {
+    validateShapes([manifest]);
   }
 }
 
 /** A pod that no cluster has seen, and that names no node, is a static pod's manifest. */
 function readPod(manifest: Manifest, into: Declarations): void {
+  refuseSlips(manifest);
   if (valueAt(manifest.object, ['spec', 'nodeName']) !== undefined || isFromCluster(manifest)) {
     into.objects.push(manifest);
     return;
   }
-  validateInventoryObjects([manifest]);
   const source = Field.of(manifest);
   const metadata = { ...manifest.object.metadata, name: readName(source.at('metadata', 'name')) };
   into.pods.push({ source, isStatic: true, metadata, spec: source.at('spec').mapping() });

@@ -2,12 +2,12 @@ import { ClusterNodes } from './cluster-nodes';
 import { Declarations, PodDeclaration } from './declarations';
 import { Field } from './field';
 import { ownedBy } from './formats/declared-pods';
+import { distinctObjects, refuseUnknown } from './listed-objects';
 import { InventoryNode, MIRROR_ANNOTATION } from './model';
 import { hasLabels, isControlPlane } from './well-known';
 import { Manifest } from '../input/manifest';
 import { idOf, nameOf, namespaceOf, valueAt } from '../kubernetes/objects';
 import { selectsNode } from '../kubernetes/selectors';
-import { likelyIntent } from '../kubernetes/spelling';
 import { blockingTaints } from '../kubernetes/taints';
 import { ObjectMeta, PodSpec, PodTemplate } from '../kubernetes/types';
 import { validateInventoryObjects } from '../workloads/validation';
@@ -18,21 +18,7 @@ const MAX_PODS = 1_000_000;
 export function withRunningPods({ objects: listed, pods: declared }: Declarations, cluster: ClusterNodes, assumptions: Set<string>): Manifest[] {
   const { nodes } = cluster;
   const nodeNamed = new Map(nodes.map((node) => [node.name, node]));
-  const objects = new Map<string, Manifest>();
-  let strays = 0;
-  for (const manifest of listed) {
-    const nodeName = manifest.object.kind === 'Pod' ? valueAt<string>(manifest.object, ['spec', 'nodeName']) : undefined;
-    if (!nodeName || nodeNamed.has(nodeName)) {
-      objects.set(idOf(manifest.object), manifest);
-    } else if (isFromCluster(manifest)) {
-      strays++;
-    } else {
-      refuseUnknown(Field.of(manifest).at('spec', 'nodeName'), 'node', nodeName, nodeNamed.keys());
-    }
-  }
-  if (strays > 0) {
-    assumptions.add(`${strays} of the running pods are on nodes that the inventory lacks, and are left out.`);
-  }
+  const objects = distinctObjects(listed, nodeNamed, assumptions);
   const bind = (source: Field, metadata: ObjectMeta, spec: PodSpec, nodeName: string): void => {
     const object = { apiVersion: 'v1', kind: 'Pod', metadata, spec: { ...spec, nodeName } };
     // A dump may hold the very pod, as with a static pod's mirror.
@@ -60,11 +46,6 @@ export function withRunningPods({ objects: listed, pods: declared }: Declaration
   return [...objects.values()];
 }
 
-/** Only the API server sets these. */
-export function isFromCluster({ object }: Manifest): boolean {
-  return [['metadata', 'uid'], ['metadata', 'ownerReferences'], ['status', 'phase']].some((path) => valueAt(object, path) !== undefined);
-}
-
 function nameCounter(): (namespace: string | undefined, name: string) => string {
   const uses = new Map<string, number>();
   return (namespace, name) => {
@@ -72,11 +53,6 @@ function nameCounter(): (namespace: string | undefined, name: string) => string 
     uses.set(`${namespace}/${name}`, use);
     return use === 1 ? name : `${name}.${use}`;
   };
-}
-
-function refuseUnknown(field: Field, what: string, name: string, known: Iterable<string>): never {
-  const intent = likelyIntent(name, known);
-  return field.fail(`names the ${what} ${name}, which is not in the inventory${intent ? `; did you mean ${intent}?` : ''}`);
 }
 
 function hostsOf(pod: PodDeclaration, nodeNamed: ReadonlyMap<string, InventoryNode>, cluster: ClusterNodes): InventoryNode[] {

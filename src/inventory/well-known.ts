@@ -6,6 +6,8 @@ export const DUMP_COMMAND = 'kubectl get nodes,pods,ns,pv,pvc,sc,pc,runtimeclass
 export const DEFAULT_POD_SLOTS = '110';
 export const ROLE_PREFIX = 'node-role.kubernetes.io/';
 export const KARPENTER_POOL_LABEL = 'karpenter.sh/nodepool';
+export const CAPACITY_TYPE_LABEL = 'karpenter.sh/capacity-type';
+export const EKSCTL_GROUP_LABEL = 'alpha.eksctl.io/nodegroup-name';
 export const EBS_ZONE_LABEL = 'topology.ebs.csi.aws.com/zone';
 /** Kubernetes leaves vowels and look-alike digits out of the names that it generates. */
 export const GENERATED_CHARACTER = '[bcdfghjklmnpqrstvwxz2456789]';
@@ -14,7 +16,7 @@ const POOL_LABELS = [
   KARPENTER_POOL_LABEL,
   'karpenter.sh/provisioner-name',
   'eks.amazonaws.com/nodegroup',
-  'alpha.eksctl.io/nodegroup-name',
+  EKSCTL_GROUP_LABEL,
   'cloud.google.com/gke-nodepool',
   'kubernetes.azure.com/agentpool',
   'agentpool',

@@ -2,7 +2,8 @@ import { SIZE, HEADER, hostsOf, names, node, pod, podsOf, read, taintsOf } from 
 
 const CONTROL_PLANE = { 'node-role.kubernetes.io/control-plane': '' };
 const withCondition = (type: string, status: string) => node('n', {}, { status: { conditions: [{ type, status }] } });
-const daemonSet = { apiVersion: 'apps/v1', kind: 'DaemonSet', metadata: { name: 'logs' }, spec: { template: { spec: { containers: [{ name: 'app' }] } } } };
+const template = { metadata: { labels: { app: 'logs' } }, spec: { containers: [{ name: 'app' }] } };
+const daemonSet = { apiVersion: 'apps/v1', kind: 'DaemonSet', metadata: { name: 'logs' }, spec: { selector: { matchLabels: { app: 'logs' } }, template } };
 
 test('a Node gets no label that it lacks, and its capacity stands in for allocatable', () => {
   const { nodes } = read({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'n' }, status: { capacity: SIZE } });
@@ -92,6 +93,9 @@ test.each([
   ['a node without a size', [NODE], /status.allocatable is missing/],
   ['a misspelt kind', [NODE.replace('Node', 'node') + SIZED], /^1.yaml:2: kind must be Node/],
   ['a written pod on an unknown node', [[node('node1'), pod('web', 'node7', { status: {} })]], /names the node node7.*did you mean node1/],
+  ['a written pod with a slip', [[node('n'), pod('web', 'n', { status: {}, spec: { containers: [{ name: 'a', resorces: {} }] } })]], /resources/],
+  ['a class with a slip in its kind', [[node('n'), { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClas', metadata: { name: 'a' } }]], /PriorityClass/],
+  ['two written pods of one name', [[node('a'), node('b'), ...['a', 'b'].map((host) => pod('web', host, { status: {} }))]], /web is a duplicate/],
   ['--show-labels', ['$ kubectl get nodes\nNAME   STATUS   AGE   LABELS\nn1   Ready   6m   a=b\n'], /^1.yaml:2: .*no taints.*kubectl get nodes,pods/],
   ['--show-labels without its header', ['n1   Ready,SchedulingDisabled   6m   a=b\n'], /no taints/],
   ['plain text', ['Unable to connect to the server'], /is plain text.*kubectl get/],

@@ -113,6 +113,7 @@ test.each<[string, () => NodeInventory, RegExp]>([
   ['a node that a pool holds', () => withPool().addNode('general-1', { allocatable: SIZE }), /node general-1 is a duplicate/],
   ['too many nodes', () => withPool(1e9), /the limit is 50000/],
   ['a pod on an unknown node', () => withPool().addRunningPod('web', { nodes: ['general1'] }), /did you mean general-1/],
+  ['a slip in a pod\'s spec', () => withPool().addRunningPod('web', { spec: { priorityClasName: 'a' } }), /addRunningPod\('web'\).*priorityClassName/],
   ['a static pod without a control plane', () => withPool().addStaticPod('etcd'), /no node has the label node-role/],
   ['a share above the whole', () => withPool().reserve({ perNode: { cpu: '120%' } }), /from 0% to 100%/],
   ['a version that is none', () => new NodeInventory({ kubernetesVersion: 'latest' }), /such as "1.34"/],

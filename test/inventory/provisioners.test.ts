@@ -181,6 +181,10 @@ describe('Karpenter', () => {
     expect(labelsOf(INSTANCE_TYPE, nodePool([onDemand, ['karpenter.azure.com/sku-family', 'In', 'D']]), sizes)).toEqual(['Standard_D4s_v5']);
   });
 
+  test.each([{ kind: 'Nodepool' }, { apiVersion: 'karpenter.io/v1' }])('a pool with the slip %j is not skipped', (slip) => {
+    expect(() => read({ ...nodePool([]), ...slip }, node('n'))).toThrow(/did you mean karpenter.sh\/NodePool/);
+  });
+
   test('a pool with no known candidate is an error that shows its requirements and what to add', () => {
     expect(() => read(nodePool([['karpenter.k8s.aws/instance-category', 'In', 'r']]), EC2))
       .toThrow(/^1.yaml:1: NodePool apps needs .*instance-category=r\. None of the 5 types.*describe-instance-types/s);

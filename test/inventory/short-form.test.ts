@@ -63,8 +63,9 @@ test('the schema has the fields that the reader has', () => {
 });
 
 test('the schema and the reader agree on any one wrong value, but for what only the whole inventory shows', () => {
-  const needsTheWhole = /not in the inventory|runs on no node|does not know the size|needs a size|within the bounds|at least the minimum|add a unit|names no node|zoneLabels.*not a known|duplicate/;
-  const disagreements = pathsOf(FULL).flatMap((path) => [undefined, -1, 2.5, 7, true, 'word', 'Not Valid!', [], [7], {}, { '?': 1 }].flatMap((value) => {
+  const needsTheWhole = /not in the inventory|runs on no node|know the size|needs a size|the bounds|the minimum|add a unit|names no node|zoneLabels.*not a known|duplicate/;
+  const values = [undefined, -1, 2.5, 7, true, 'word', 'Not Valid!', [], [7], {}, { '?': 1 }];
+  const disagreements = pathsOf(FULL).flatMap((path) => values.flatMap((value) => {
     const document = withValueAt(FULL, path, value);
     const error = errorOf(document);
     const agrees = isValid(document) ? !error || needsTheWhole.test(error.message) : error !== undefined;

@@ -75,7 +75,11 @@ export class OpenShiftMachineSet extends Construct {
         apiVersion: 'autoscaling.openshift.io/v1beta1',
         kind: 'MachineAutoscaler',
         metadata: { name, namespace: NAMESPACE },
-        spec: { minReplicas: shareOf(pool.autoscale.min), maxReplicas: Math.max(1, shareOf(pool.autoscale.max)), scaleTargetRef: { ...MACHINE_SET, name } },
+        spec: {
+          minReplicas: shareOf(pool.autoscale.min),
+          maxReplicas: Math.max(1, shareOf(pool.autoscale.max)),
+          scaleTargetRef: { ...MACHINE_SET, name },
+        },
       });
     }
   }

@@ -25,7 +25,10 @@ const REDUCERS = new Map<string, Reduce>(Object.entries({
   LimitRange: wholeSpec,
   ResourceQuota: ({ spec, status }) => compact({ spec, status }),
   PodDisruptionBudget: wholeSpec,
-  CSIDriver: specWith('storageCapacity'),
+  HorizontalPodAutoscaler: specWith('scaleTargetRef', 'minReplicas', 'maxReplicas'),
+  ScaledObject: specWith('scaleTargetRef', 'minReplicaCount', 'maxReplicaCount'),
+  Scheduler: specWith('defaultNodeSelector'),
+  ConfigMap: (object) => ({ data: schedulerConfigsIn(object) }),
   Service: ({ spec }) => ({ spec: pick(spec, ['selector']) }),
   PersistentVolumeClaim: specWith('accessModes', 'storageClassName', 'volumeName', 'volumeMode', 'selector', 'resources'),
   PersistentVolume: reduceVolume,
@@ -37,6 +40,10 @@ const REDUCERS = new Map<string, Reduce>(Object.entries({
     return { spec: { ...pick(object.spec, ['selector']), template: { metadata: pick(metadata, ['labels']), spec: placementOf(spec) } } };
   },
 } satisfies Record<string, Reduce>));
+
+function schedulerConfigsIn({ data }: KubeObject): Labels {
+  return filterKeys(data as Labels | undefined, (_, text) => /^\s*"?kind"?: *["']?KubeSchedulerConfiguration/m.test(text));
+}
 
 function reduceVolume(volume: KubeObject): Record<string, unknown> {
   const driver = valueAt<string>(volume, ['spec', 'csi', 'driver']);
@@ -56,12 +63,15 @@ export function condenseObjects(objects: readonly KubeObject[], scrubber: Scrubb
   if (unread.size > 0) {
     notes.add(`These kinds were left out of the condensed inventory: ${[...unread].sort().join(', ')}.`);
   }
-  return objects.filter(({ kind }) => REDUCERS.has(kind)).map((object) => scrubber.scrub({
+  const matters = (object: KubeObject): boolean => object.kind !== 'ConfigMap' || Object.keys(schedulerConfigsIn(object)).length > 0;
+  return objects.filter((object) => REDUCERS.has(object.kind) && matters(object)).map((object) => scrubber.scrub({
     apiVersion: object.apiVersion,
     kind: object.kind,
     metadata: compact({
       ...pick(object.metadata, ['name', 'namespace', 'labels']),
       ...(object.kind === 'CSINode' ? { name: scrubber.nodeName(nameOf(object)) } : {}),
+      // Of several default classes, the newest counts.
+      ...(object.kind === 'StorageClass' ? pick(object.metadata, ['creationTimestamp']) : {}),
       annotations: filterKeys(object.metadata?.annotations, (key) => PLACEMENT_ANNOTATION.test(key)),
     }),
     ...REDUCERS.get(object.kind)!(object),

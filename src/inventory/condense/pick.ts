@@ -13,14 +13,3 @@ export function compact(fields: Record<string, unknown>): Record<string, unknown
 export function filterKeys<T>(fields: Readonly<Record<string, T>> | undefined, keep: (key: string, value: T) => boolean): Record<string, T> {
   return Object.fromEntries(Object.entries(fields ?? {}).filter(([key, value]) => keep(key, value)).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
-
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return [...groups.values()];
-}

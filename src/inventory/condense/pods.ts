@@ -1,5 +1,6 @@
-import { compact, filterKeys, groupBy, pick } from './pick';
+import { compact, filterKeys, pick } from './pick';
 import { Scrubber, holdsIdentifier } from './scrubber';
+import { groupBy } from '../../kubernetes/collections';
 import { nameOf, namespaceOf, valueAt, withValueAt } from '../../kubernetes/objects';
 import { NOT_READY_KEY, UNREACHABLE_KEY } from '../../kubernetes/taints';
 import { Container, KubeObject, PodSpec, Toleration, Volume } from '../../kubernetes/types';
@@ -33,7 +34,7 @@ export function condensePods(
   noteIf(running.filter((pod) => pod.metadata?.annotations?.[SUMMARY_ANNOTATION]).length, 'were only described, and now count as having no placement rules');
 
   const groups = groupBy(running.map((pod) => describePod(pod, scrubber)), ({ isStatic, entry }) => JSON.stringify([isStatic, entry]));
-  const entriesOf = (isStatic: boolean): object[] => groups.filter(([first]) => first.isStatic === isStatic).map((group) => {
+  const entriesOf = (isStatic: boolean): object[] => [...groups.values()].filter(([first]) => first.isStatic === isStatic).map((group) => {
     const { spec, ...identity } = scrubber.scrub(group[0].entry);
     const nodes = group.map(({ node }) => node).sort();
     const isPerNode = isStatic || String(identity.owner).startsWith('DaemonSet/');

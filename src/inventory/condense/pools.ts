@@ -1,12 +1,13 @@
-import { compact, filterKeys, groupBy } from './pick';
+import { compact, filterKeys } from './pick';
 import { holdsIdentifier, isNodeNameKey, isPlainName } from './scrubber';
+import { groupBy } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL, ZONE_LABEL, isLabelValue } from '../../kubernetes/labels';
 import { formatQuantity } from '../../kubernetes/quantity';
 import { CORDON_TAINT, formatTaint } from '../../kubernetes/taints';
 import { Labels, ResourceList } from '../../kubernetes/types';
 import { prefixOf } from '../cluster-nodes';
 import { InventoryNode } from '../model';
-import { amountOf } from '../node-fields';
+import { amountOf, isRequestable } from '../node-fields';
 import { withoutClusterId } from '../well-known';
 
 /** Machines of one type differ a little in these. */
@@ -36,7 +37,7 @@ export function condensePools(nodes: readonly InventoryNode[], notes: Set<string
   const members = new Map<string, string[]>();
   const uses = new Map<string, number>();
 
-  const entries = groupBy(scrubbed, likeness).flatMap(splitBySize).map((group) => {
+  const entries = [...groupBy(scrubbed, likeness).values()].flatMap(splitBySize).map((group) => {
     const [first] = group;
     const name = uniquePoolName(first.pool && withoutClusterId(first.pool), uses);
     const { ordered, zones } = inZoneOrder(group);
@@ -83,7 +84,7 @@ function withoutIdentifiers(nodes: readonly InventoryNode[], notes: Set<string>)
 
 /** The zone label, and those that follow it. */
 function zonalKeys(nodes: readonly InventoryNode[]): Set<string> {
-  const zones = groupBy(nodes, ({ labels }) => labels[ZONE_LABEL]);
+  const zones = [...groupBy(nodes, ({ labels }) => labels[ZONE_LABEL]).values()];
   const keys = new Set(nodes.flatMap(({ labels }) => Object.keys(labels).filter((key) => /zone/i.test(key))));
   const follows = (key: string): boolean => zones.every(([first, ...rest]) => (
     (ZONE_LABEL in first.labels || !(key in first.labels)) && rest.every(({ labels }) => labels[key] === first.labels[key])));
@@ -107,7 +108,7 @@ function splitBySize(nodes: readonly InventoryNode[]): InventoryNode[][] {
 }
 
 function leastSize(group: readonly InventoryNode[], notes: Set<string>): ResourceList {
-  const size = filterKeys(group[0].allocatable, (resource) => amountOf(group[0].allocatable, resource) > 0 || resource === 'pods');
+  const size = filterKeys(group[0].allocatable, (resource) => isRequestable(resource) && amountOf(group[0].allocatable, resource) > 0);
   for (const resource of UNEVEN_RESOURCES.filter((uneven) => uneven in size)) {
     const amounts = new Set(group.map(({ allocatable }) => amountOf(allocatable, resource)));
     size[resource] = formatQuantity(resource, Math.min(...amounts));
@@ -115,14 +116,14 @@ function leastSize(group: readonly InventoryNode[], notes: Set<string>): Resourc
       notes.add(`Nodes whose memory or disk differ by under ${SIZE_TOLERANCE * 100}% were condensed to the smallest of them.`);
     }
   }
-  return { cpu: '0', memory: '0', ...size };
+  return { cpu: '0', memory: '0', pods: '0', ...size };
 }
 
 /** Zones get nodes in turn. Where that would not give each zone its number, every node's zone is listed. */
 function inZoneOrder(group: readonly InventoryNode[]): { ordered: InventoryNode[]; zones: string[] } {
   const zoneOf = ({ labels }: { labels: Labels }): string => labels[ZONE_LABEL] ?? '';
   const byName = [...group].sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-  const byZone = groupBy(byName, zoneOf).sort((a, b) => b.length - a.length || (zoneOf(a[0]) < zoneOf(b[0]) ? -1 : 1));
+  const byZone = [...groupBy(byName, zoneOf).values()].sort((a, b) => b.length - a.length || (zoneOf(a[0]) < zoneOf(b[0]) ? -1 : 1));
   const ordered = byZone[0].flatMap((_, turn) => byZone.flatMap((nodes) => nodes[turn] ?? []));
   const isEven = byZone[0].length - byZone.at(-1)!.length <= 1;
   return { ordered, zones: ZONE_LABEL in group[0].labels ? (isEven ? byZone.map(([node]) => node) : ordered).map(zoneOf) : [] };

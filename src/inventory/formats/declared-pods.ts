@@ -1,5 +1,6 @@
 import { Manifest } from '../../input/manifest';
 import { ObjectMeta, PodSpec } from '../../kubernetes/types';
+import { validateShapes } from '../../workloads/validation';
 import { PodDeclaration } from '../declarations';
 import { Field } from '../field';
 import { readLabels, readName, readResources } from '../node-fields';
@@ -11,7 +12,7 @@ export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
 // Stands for the hash of whichever revision runs.
 export const TEMPLATE_HASH = '5c5c5c5c5c';
 
-export function readPod(name: string, source: Field, isStatic: boolean): PodDeclaration {
+export function readPod(name: string, source: Field, { isStatic = false, observed = false } = {}): PodDeclaration {
   const labels = readLabels(source.only(POD_KEYS).at('labels'));
   const ownership = source.at('owner').ifSet(readOwner);
   return {
@@ -23,7 +24,7 @@ export function readPod(name: string, source: Field, isStatic: boolean): PodDecl
       ...ownership,
       labels: { ...labels, ...ownership?.labels },
     },
-    spec: readSpec(name, source),
+    spec: readSpec(name, source, observed),
     nodes: source.at('nodes').ifSet((nodes) => nodes.strings()),
     pools: source.at('pools').ifSet((pools) => pools.strings()),
     nodeLabels: source.at('nodeLabels').ifSet(readLabels),
@@ -45,7 +46,7 @@ export function readDaemonSet(name: string, source: Field): Manifest {
   };
 }
 
-function readSpec(name: string, source: Field): PodSpec {
+function readSpec(name: string, source: Field, observed = false): PodSpec {
   const spec = source.at('spec').mapping() as PodSpec;
   const requests = readResources(source.at('requests'));
   const ports = source.at('hostPorts').items().map((port) => port.count(65535)).map((port) => ({ containerPort: port, hostPort: port }));
@@ -54,7 +55,12 @@ function readSpec(name: string, source: Field): PodSpec {
   }
   // Kubernetes wants a device's limit to equal its request.
   const limits = Object.fromEntries(Object.entries(requests).filter(([resource]) => /\/|^hugepages-/.test(resource)));
-  return { containers: [{ name: name.replace(/\./g, '-').slice(0, 63), resources: { requests, limits }, ports }], ...spec };
+  const whole = { containers: [{ name: 'main', resources: { requests, limits }, ports }], ...spec };
+  // A cluster has accepted what was condensed from it, perhaps under later rules.
+  if (!observed && source.at('spec').isSet) {
+    validateShapes([{ object: { apiVersion: 'v1', kind: 'Pod', metadata: { name }, spec: whole }, locate: (path) => source.locate(path) }]);
+  }
+  return whole;
 }
 
 function readOwner(field: Field): ObjectMeta {

@@ -9,7 +9,7 @@ import { ObjectMeta, ResourceList } from '../../kubernetes/types';
 import { Declarations } from '../declarations';
 import { Field } from '../field';
 import { InventoryNode, MIRROR_ANNOTATION, SUMMARY_ANNOTATION } from '../model';
-import { amountOf, readResources } from '../node-fields';
+import { amountOf, isRequestable, readListedResources } from '../node-fields';
 import { DUMP_COMMAND, GENERATED_CHARACTER } from '../well-known';
 
 interface Line {
@@ -107,7 +107,7 @@ function readPods(sections: Sections, node: InventoryNode, into: Declarations): 
   }
   const listed = rows.map(({ text, location }) => {
     const [namespace, name, cpu, , memory] = text.split(/\s+/).filter((cell) => !cell.startsWith('('));
-    const requests = readResources(new Field({ cpu, memory }, () => location));
+    const requests = readListedResources(new Field({ cpu, memory }, () => location));
     const identity = guessIdentity(name, node.name);
     const metadata = { name, namespace, ...identity, annotations: { ...identity.annotations, [SUMMARY_ANNOTATION]: 'true' } };
     const spec = { nodeName: node.name, containers: [{ name: 'all', resources: { requests } }] };
@@ -126,9 +126,9 @@ function unlistedRequests(sections: Sections, listed: readonly ResourceList[]): 
   for (const { text, location } of rowsOf(sections, 'Allocated resources')) {
     const [, resource, total] = /^([a-z]\S*)\s+(\d\S*)/.exec(text) ?? [];
     if (resource !== undefined) {
-      const totals = readResources(new Field({ [resource]: total }, () => location));
+      const totals = readListedResources(new Field({ [resource]: total }, () => location));
       const rest = listed.reduce((left, requests) => left - amountOf(requests, resource), amountOf(totals, resource));
-      Object.assign(unlisted, rest > 0 ? { [resource]: formatQuantity(resource, rest) } : {});
+      Object.assign(unlisted, rest > 0 && isRequestable(resource) ? { [resource]: formatQuantity(resource, rest) } : {});
     }
   }
   return unlisted;

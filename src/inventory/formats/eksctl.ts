@@ -5,9 +5,7 @@ import { PoolDeclaration } from '../declarations';
 import { Field } from '../field';
 import { MAX_NODES } from '../model';
 import { readLabels, readPoolName, readTaintText, readTaints } from '../node-fields';
-import { EBS_ZONE_LABEL } from '../well-known';
-
-export const EKSCTL_GROUP_LABEL = 'alpha.eksctl.io/nodegroup-name';
+import { EBS_ZONE_LABEL, EKSCTL_GROUP_LABEL } from '../well-known';
 
 const DEFAULT_COUNT = 2;
 const DEFAULT_INSTANCE_TYPE = 'm5.large';

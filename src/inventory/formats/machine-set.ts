@@ -9,15 +9,16 @@ import { EBS_ZONE_LABEL, ROLE_PREFIX } from '../well-known';
 /** Reads an OpenShift `MachineSet`, with the `MachineAutoscaler` that scales it. */
 export function readMachineSet(machineSet: Field, autoscalers: readonly Field[]): PoolDeclaration {
   const name = readName(machineSet.at('metadata', 'name'));
-  const machine = machineSet.at('spec').refuseSlips(['replicas', 'template']).at('template', 'spec').refuseSlips(['metadata', 'taints', 'providerSpec']);
+  const spec = machineSet.at('spec').refuseSlips(['replicas', 'template']);
+  const machine = spec.at('template', 'spec').refuseSlips(['metadata', 'taints', 'providerSpec']);
   const provider = machine.at('providerSpec', 'value');
-  const firstOf = (...paths: string[][]): string | undefined => paths.map((path) => provider.at(...path).ifSet((field) => field.string())).find(Boolean);
+  const firstOf = (...paths: string[][]): string | undefined => paths.map((path) => provider.at(...path)).find(({ isSet }) => isSet)?.string();
   const instanceType = firstOf(['instanceType'], ['vmSize'], ['machineType'], ['flavor'], ['profile']);
   const region = firstOf(['placement', 'region'], ['location'], ['region']);
   const zone = firstOf(['placement', 'availabilityZone'], ['zone'], ['availabilityZone']);
   const scaling = autoscalers.find((autoscaler) => autoscaler.at('spec', 'scaleTargetRef', 'name').value === name)?.at('spec');
   const autoscale = scaling && readBounds(scaling.at('minReplicas'), scaling.at('maxReplicas'));
-  const replicas = machineSet.at('spec', 'replicas').ifSet((field) => field.count(MAX_NODES)) ?? 1;
+  const replicas = spec.at('replicas').ifSet((field) => field.count(MAX_NODES)) ?? 1;
   return {
     name,
     source: machineSet,
@@ -32,7 +33,7 @@ export function readMachineSet(machineSet: Field, autoscalers: readonly Field[])
     },
     taints: readTaints(machine.at('taints')),
     // Azure numbers its zones within a region.
-    zones: zone === undefined ? [] : [/^\d$/.test(zone) ? `${region}-${zone}` : zone],
+    zones: !zone ? [] : [/^\d$/.test(zone) ? `${region}-${zone}` : zone],
     zoneKeys: provider.at('placement').isSet ? [EBS_ZONE_LABEL] : [],
     instanceTypes: instanceType ? [instanceType] : [],
     machine: readMachine(provider, machineSet.at('metadata', 'annotations')),

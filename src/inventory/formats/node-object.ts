@@ -1,9 +1,10 @@
+import { isRecord } from '../../input/document';
 import { NOT_READY_KEY, UNREACHABLE_KEY } from '../../kubernetes/taints';
 import { ResourceList, Taint } from '../../kubernetes/types';
 import { ListedNode } from '../declarations';
 import { Field } from '../field';
 import { InventoryNode } from '../model';
-import { readLabels, readName, readResources, readTaints } from '../node-fields';
+import { readLabels, readListedResources, readName, readResources, readTaints } from '../node-fields';
 import { DEFAULT_POD_SLOTS, providerPoolOf, roleOf, withImpliedTaints } from '../well-known';
 
 const SECTIONS: Readonly<Record<string, readonly string[]>> = {
@@ -66,11 +67,12 @@ function taintsOfCondition(condition: Field): readonly Taint[] {
 
 function readAllocatable(node: Field): ResourceList {
   const size = [node.at('status', 'allocatable'), node.at('status', 'capacity')].find((field) => field.entries().length > 0);
+  const isLive = node.at('metadata', 'uid').isSet;
   if (size) {
-    return { pods: DEFAULT_POD_SLOTS, ...readResources(size) };
+    return { pods: DEFAULT_POD_SLOTS, ...(isLive ? readListedResources(size) : readResources(size)) };
   }
   // A node that has only just registered has no size yet.
-  return node.at('metadata', 'uid').isSet && node.at('status').isSet
+  return isLive && node.at('status').isSet
     ? { pods: '0' }
     : node.at('status', 'allocatable').expected('the size of the node, such as { cpu: 4, memory: 16Gi, pods: 110 }');
 }
@@ -81,8 +83,16 @@ function machineSetOf(node: Field): string | undefined {
 }
 
 function readImages(field: Field): InventoryNode['images'] {
+  // A node lists up to fifty, so a list that is in order is taken as it is.
+  if (Array.isArray(field.value) && field.value.every(isWholeImage)) {
+    return field.value;
+  }
   return field.items().map((image) => ({
     names: image.at('names').strings(),
     sizeBytes: image.at('sizeBytes').ifSet((size) => size.count()) ?? 0,
   }));
+}
+
+function isWholeImage(image: unknown): boolean {
+  return isRecord(image) && typeof image.sizeBytes === 'number' && Array.isArray(image.names) && image.names.every((name) => typeof name === 'string');
 }

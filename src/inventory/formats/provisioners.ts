@@ -3,6 +3,7 @@ import { readKarpenterPool } from './karpenter';
 import { readMachineSet } from './machine-set';
 import { Manifest } from '../../input/manifest';
 import { groupOf } from '../../kubernetes/objects';
+import { likelyIntent } from '../../kubernetes/spelling';
 import { KubeObject } from '../../kubernetes/types';
 import { parseVersion } from '../../kubernetes/version';
 import { PoolDeclaration } from '../declarations';
@@ -17,16 +18,22 @@ const ROLES = new Map([
   ['karpenter.azure.com/AKSNodeClass', 'nodeClass'],
 ]);
 
-function roleOf(object: KubeObject): string | undefined {
-  return ROLES.get(`${groupOf(object)}/${object.kind}`);
+function typeOf(object: KubeObject): string {
+  return `${groupOf(object)}/${object.kind}`;
 }
 
-export function isProvisioner(object: KubeObject): boolean {
-  return roleOf(object) !== undefined;
+/** A slip in its kind or group is an error, since the pool would be missed. */
+export function isProvisioner(manifest: Manifest): boolean {
+  const type = typeOf(manifest.object);
+  const intent = ROLES.has(type) ? undefined : likelyIntent(type, ROLES.keys());
+  if (intent !== undefined) {
+    Field.of(manifest).at('kind').fail(`${type} is not known; did you mean ${intent}?`);
+  }
+  return ROLES.has(type);
 }
 
 export function readProvisioners(manifests: readonly Manifest[], assumptions: Set<string>): { pools: PoolDeclaration[]; version?: string } {
-  const all = (role: string): Field[] => manifests.filter(({ object }) => roleOf(object) === role).map(Field.of);
+  const all = (role: string): Field[] => manifests.filter(({ object }) => ROLES.get(typeOf(object)) === role).map(Field.of);
   const autoscalers = all('machineAutoscaler');
   const nodeClasses = all('nodeClass');
   return {

@@ -30,8 +30,8 @@ export function readShortForm(root: Field, into: Declarations): void {
   eachNamed('nodes', readName, (name, props) => into.pools.push({ ...readNode(name, props), observed }));
   eachNamed('instanceTypes', readPoolName, (name, props) => into.instanceTypes.push(readInstanceType(name, props)));
   eachNamed('daemonSets', readName, (name, props) => into.objects.push(readDaemonSet(name, props)));
-  eachNamed('staticPods', readName, (name, props) => into.pods.push(readPod(name, props, true)));
-  eachNamed('runningPods', readName, (name, props) => into.pods.push(readPod(name, props, false)));
+  eachNamed('staticPods', readName, (name, props) => into.pods.push(readPod(name, props, { isStatic: true, observed })));
+  eachNamed('runningPods', readName, (name, props) => into.pods.push(readPod(name, props, { observed })));
   root.at('reservations').items().forEach((item) => into.reservations.push(readReservation(item)));
   root.at('assumptions').strings().forEach((assumption) => into.assumptions.add(assumption));
 }

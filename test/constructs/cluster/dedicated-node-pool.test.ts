@@ -1,8 +1,8 @@
 import { Chart } from 'cdk8s';
 import { DedicatedNodePool, DedicatedNodePoolProps, NodeInventory } from '../../../src/constructs/cluster';
 import { resolveInventory } from '../../../src/constructs/cluster/resolve-inventory';
-import { isTolerated } from '../../../src/kubernetes/taints';
 import { selectsNode } from '../../../src/kubernetes/selectors';
+import { isTolerated } from '../../../src/kubernetes/taints';
 import { SIZE, ZONE, names, node, taintsOf, zones } from '../../inventory/builders';
 import { PREFERRED, deployment, newChart, plusDeployment, podSpecOf } from '../builders';
 
