@@ -124,6 +124,7 @@ export interface PodLoadProps {
    * Its namespace.
    *
    * @default - `kube-system` for a static pod or a DaemonSet, else `default`
+   * @jsii suppress reserved-word
    */
   readonly namespace?: string;
   /**

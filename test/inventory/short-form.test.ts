@@ -58,8 +58,9 @@ test('the short form holds all that the methods declare', () => {
 test('the schema has the fields that the reader has', () => {
   const fieldsOf = ({ properties }: any) => Object.keys(properties).filter((key) => key !== 'name').sort();
   const { pool, node, instanceType, daemonSet, pod, reservation } = schema.definitions;
+  const readerKeys = [SHORT_FORM_KEYS, POOL_KEYS, NODE_KEYS, INSTANCE_TYPE_KEYS, DAEMON_SET_KEYS, POD_KEYS, RESERVATION_KEYS];
   expect([schema, pool, node, instanceType, daemonSet, pod, reservation].map(fieldsOf))
-    .toEqual([SHORT_FORM_KEYS, POOL_KEYS, NODE_KEYS, INSTANCE_TYPE_KEYS, DAEMON_SET_KEYS, POD_KEYS, RESERVATION_KEYS].map((keys) => [...keys].sort()));
+    .toEqual(readerKeys.map((keys) => [...keys].sort()));
 });
 
 test('the schema and the reader agree on any one wrong value, but for what only the whole inventory shows', () => {

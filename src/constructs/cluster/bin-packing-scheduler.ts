@@ -27,6 +27,7 @@ export interface BinPackingSchedulerProps {
    * The namespace that it runs in, which must exist.
    *
    * @default 'kube-system'
+   * @jsii suppress reserved-word
    */
   readonly namespace?: string;
   /**
