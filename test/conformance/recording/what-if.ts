@@ -39,9 +39,12 @@ export async function runWhatIf(cluster: ControlPlane, whatIf: WhatIf, workloads
 async function drain(cluster: ControlPlane, node: string): Promise<string[]> {
   await taint(cluster, node, [CORDON_TAINT], { unschedulable: true });
   await schedulerSeesNodes(cluster, node);
+  // It lists the pods once, so a replacement that tolerates the cordon may come back and stay.
+  const listed = new Set(movablePodsOn(cluster, [node]).map((pod) => pod.metadata.uid));
+  const remaining = (): LivePod[] => cluster.pods.filter((pod) => listed.has(pod.metadata.uid));
   let settled = false;
-  while (movablePodsOn(cluster, [node]).length > 0) {
-    if (await evictAllowed(cluster, movablePodsOn(cluster, [node])) > 0) {
+  while (remaining().length > 0) {
+    if (await evictAllowed(cluster, remaining()) > 0) {
       await idle(cluster);
       settled = false;
     } else if (settled) {
@@ -51,7 +54,7 @@ async function drain(cluster: ControlPlane, node: string): Promise<string[]> {
       settled = true;
     }
   }
-  return movablePodsOn(cluster, [node]).map(workloadOf);
+  return remaining().map(workloadOf);
 }
 
 async function evictAllowed(cluster: ControlPlane, pods: readonly LivePod[]): Promise<number> {
