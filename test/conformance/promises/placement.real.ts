@@ -84,6 +84,12 @@ test('three replicas on three nodes finish a rollout under SpreadAcrossNodes, an
   expect(await rollOut(cluster, named(app, 'stock'))).toBe(false);
 });
 
+test.each([2, 4])('%d replicas on as many nodes finish a rollout too', async (replicas) => {
+  new SpreadAcrossNodes(chart, 'spread', { workloads: web(replicas) });
+  await apply(...[...'abcd'].slice(0, replicas).map((name) => node(name)));
+  expect(await rollOut(cluster, named(app, 'web'))).toBe(true);
+});
+
 test('a fourth replica waits rather than share a node, unless the spread is even', async () => {
   new SpreadAcrossNodes(chart, 'one', { workloads: web(4) });
   new SpreadAcrossNodes(chart, 'even', { workloads: [deployment(chart, 'even', { replicas: 6 })], maxSkew: 1 });
