@@ -21,7 +21,7 @@ export interface LabelExpression {
   /**
    * The test.
    *
-   * @jsii suppress reserved-word Kubernetes calls it so, and only C#, which is no target, reserves it.
+   * @jsii suppress reserved-word
    */
   readonly operator: LabelOperator;
   /**
