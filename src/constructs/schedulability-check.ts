@@ -110,7 +110,8 @@ export class SchedulabilityCheck extends Construct {
 
   /** @internal */
   public _run(rendering = Synthesis.of(this).renderValid()): CheckResult {
-    return loadEngine().checkManifests(this.input(rendering));
+    const { checkManifests, explainPlusSpread } = loadEngine();
+    return explainPlusSpread(checkManifests(this.input(rendering)), this.objects(), rendering);
   }
 
   /** @internal */

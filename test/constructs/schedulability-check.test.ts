@@ -90,7 +90,7 @@ test('a plain cdk8s-plus Deployment with spread: true and three replicas fails o
   const { app, chart } = newChart();
   plusDeployment(chart, 'web', { spread: true, replicas: 3 });
   const check = new SchedulabilityCheck(app, 'prod', { inventory: nodes(4, ['a', 'b']) });
-  expect(() => app.synth()).toThrow(/chart\/web[^]*zone/);
+  expect(() => app.synth()).toThrow(/chart\/web[^]*3 zones[^]*"spread: true"[^]*SpreadAcrossZones/);
   const { verdict, workloads, findings } = check.report();
   expect([verdict, workloads[0].placed]).toEqual([Verdict.UNSCHEDULABLE, 2]);
   expect(findings[0].fixes.length).toBeGreaterThan(0);
