@@ -21,6 +21,10 @@ export class Journal {
     this.record(() => list.push(item), () => list.pop());
   }
 
+  public insert<T>(list: T[], index: number, item: T): void {
+    this.record(() => insertAt(list, index, item), () => removeAt(list, index));
+  }
+
   /** Undoing it puts the item back in its place, since a search numbers its choices by position. */
   public remove<T>(list: T[], item: T): void {
     const index = list.lastIndexOf(item);
@@ -49,9 +53,14 @@ export class Journal {
     return this.changes.slice(mark);
   }
 
-  /** Makes changes again, from the state in which they were first made. */
-  public replay(changes: readonly Change[]): void {
-    for (const change of changes) {
+  /** Returns to the state that these changes led to from the mark. Those that are still in place are left so. */
+  public goTo(mark: number, changes: readonly Change[]): void {
+    let shared = 0;
+    while (shared < changes.length && this.changes[mark + shared] === changes[shared]) {
+      shared++;
+    }
+    this.rollBack(mark + shared);
+    for (const change of changes.slice(shared)) {
       change.apply();
       this.changes.push(change);
     }

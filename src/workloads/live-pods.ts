@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Context } from './context';
 import { PodSource } from './kinds/pod-source';
 import { podTermsOf } from './pod-terms';
 import { allContainers, amountsOf } from './requests';
 import { Manifest } from '../input';
+import { SUMMARY_ANNOTATION } from '../inventory/model';
 import { nameOf, namespaceOf, valueAt } from '../kubernetes/objects';
 import { requirementsOf } from '../kubernetes/selectors';
 import { Container, KubeObject, LabelSelector, Labels, PodSpec, Toleration } from '../kubernetes/types';
@@ -17,12 +17,14 @@ export interface LivePod {
   /** `Kind/namespace/name` of what keeps it running: a Deployment rather than its ReplicaSet, or the pod itself. */
   readonly ownerId: string;
   readonly isStatic: boolean;
+  /** Read from `kubectl describe`, which shows only its cpu and memory. */
+  readonly isSummary: boolean;
 }
 
 const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 const HASH_OWNERS = [['pod-template-hash', 'Deployment'], ['rollouts-pod-template-hash', 'Rollout']];
 
-export function findLivePods(objects: readonly Manifest[], nodeNames: ReadonlyMap<string, unknown>, { assumptions }: Context): LivePod[] {
+export function findLivePods(objects: readonly Manifest[], nodeNames: ReadonlySet<string>, assumptions: Set<string>): LivePod[] {
   const pods: LivePod[] = [];
   for (const manifest of objects) {
     const { object } = manifest;
@@ -37,7 +39,8 @@ export function findLivePods(objects: readonly Manifest[], nodeNames: ReadonlyMa
     } else {
       const { labels = {}, annotations = {}, ownerReferences } = object.metadata ?? {};
       const isStatic = MIRROR_ANNOTATION in annotations || ownerReferences?.[0]?.kind === 'Node';
-      pods.push({ manifest, labels, spec, nodeName: spec.nodeName, ownerId: ownerIdOf(object, isStatic), isStatic });
+      const isSummary = SUMMARY_ANNOTATION in annotations;
+      pods.push({ manifest, labels, spec, nodeName: spec.nodeName, ownerId: ownerIdOf(object, isStatic), isStatic, isSummary });
     }
   }
   return pods;
@@ -69,12 +72,12 @@ export function ownerCandidates({ ownerId, manifest }: LivePod): string[] {
  */
 export function isUpToDate(pod: LivePod, running: PodSpec, source: PodSource, wanted: PodSpec): boolean {
   const containers = new Map(allContainers(running).map((container) => [container.name, container]));
-  const labels = Object.entries(source.template.metadata?.labels ?? {});
+  // A Job's labels hold its uid.
+  const labels = Object.entries(source.controller === 'Job' ? {} : source.template.metadata?.labels ?? {});
   const tolerations = new Set(running.tolerations?.map(tolerationKey));
   return labels.every(([key, value]) => key === source.revisionLabel || pod.labels[key] === value)
     && allContainers(wanted).every((container) => isDeepStrictEqual(demandsOf(container), demandsOf(containers.get(container.name))))
     && (wanted.tolerations ?? []).every((toleration) => tolerations.has(tolerationKey(toleration)))
-    && (wanted.nodeName ?? pod.nodeName) === pod.nodeName
     && isDeepStrictEqual(rulesOf(running, source), rulesOf(wanted, source));
 }
 

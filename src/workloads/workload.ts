@@ -14,6 +14,8 @@ export interface Workload {
   readonly replicas: number;
   /** The most that its autoscaler allows. */
   readonly peakReplicas?: number;
+  /** Its pod is run by a kubelet from a file, and so never moves. */
+  readonly isStatic?: boolean;
 }
 
 interface ReplicaRange {

@@ -1,0 +1,110 @@
+import { Cause, causeOf } from './cause';
+import { cached, distinctBy, groupBy, sortedBy, sumOf } from '../../kubernetes/collections';
+import { attractionsOf } from '../../scheduler/plugins/inter-pod-affinity';
+import { Pod } from '../../scheduler/pod';
+import { Workload } from '../../workloads/workload';
+import { Acceptances } from '../acceptances';
+import { Model } from '../model/build-model';
+import { Verdict } from '../report';
+import { RuleId } from '../rules';
+import { Run, restore } from '../search/deployment-search';
+import { Simulation, Trouble } from '../simulation/simulation';
+import { Scenario, ScenarioKind } from '../what-ifs/scenario';
+
+/** One workload's pods in trouble. */
+export interface Failure {
+  readonly workload: Workload;
+  readonly trouble: Trouble;
+  readonly pods: readonly Pod[];
+  readonly cause: Cause;
+  /** Replay these to see it. */
+  readonly runs: readonly Run[];
+}
+
+/** Where failures were seen. */
+export interface Setting {
+  readonly verdict: Verdict;
+  readonly runs: readonly Run[];
+  readonly scenario?: Scenario;
+  readonly when?: string;
+}
+
+/** One root cause, and so one finding. */
+export interface Problem extends Setting {
+  readonly rule: RuleId;
+  /** The first is the one that gets explained. */
+  readonly failures: readonly Failure[];
+  readonly dependents: readonly Workload[];
+  readonly acceptedBecause?: string;
+}
+
+/** Beyond this many, findings of one kind are told as one. */
+export const MOST_SEPARATE_FINDINGS = 10;
+
+const SCENARIO_RULES: Record<ScenarioKind, RuleId> = {
+  rollout: 'rollout-deadlock',
+  drain: 'drain-strands-pods',
+  lose: 'loss-strands-pods',
+  taint: 'taint-strands-pods',
+  scale: 'scale-does-not-fit',
+  peak: 'scale-does-not-fit',
+};
+
+/** One problem for each workload that the last of the setting's runs strands, less those that only wait for another. */
+export function problemsIn(model: Model, setting: Setting, acceptances: Acceptances): Problem[] {
+  const { runs, scenario } = setting;
+  restore(model, ...runs);
+  const causes = new Map<string, Cause>();
+  const failures = [...groupBy(runs.at(-1)!.troubles, ({ pod }) => pod.workload)].map(([workload, troubles]): Failure => {
+    const trouble = troubles.find(({ kind }) => kind === 'unevicted') ?? troubles[0];
+    const cause = cached(causes, `${trouble.kind} ${trouble.pod.identity}`, () => causeOf(model.simulation, trouble));
+    return { workload, trouble, cause, runs, pods: troubles.filter(({ kind }) => kind === trouble.kind).map(({ pod }) => pod) };
+  });
+  return [...groupBy(failures, rootFinder(model.simulation, failures))].map(([root, tree]) => {
+    const rule = scenario && root.cause.rule !== 'drain-blocked' ? SCENARIO_RULES[scenario.kind] : root.cause.rule;
+    const dependents = tree.filter((failure) => failure !== root).map(({ workload }) => workload);
+    return { ...setting, rule, failures: [root], dependents, acceptedBecause: acceptances.reasonFor(rule, root.workload.id, scenario?.label) };
+  });
+}
+
+/** Follows required affinity from a stranded workload to the stranded one that it waits for. */
+function rootFinder({ cluster }: Simulation, failures: readonly Failure[]): (failure: Failure) => Failure {
+  const byType = groupBy(failures, ({ trouble }) => trouble.pod.type);
+  const targets = new Map(failures.filter(({ cause }) => cause.obstacles.some(({ kind }) => kind === 'affinity')).map((failure) => {
+    const [{ pods }] = attractionsOf(failure.trouble.pod.type, cluster);
+    return [failure, pods.types.flatMap((type) => byType.get(type) ?? []).find((other) => other !== failure)];
+  }));
+  return (failure) => {
+    const chain = [failure];
+    for (let next = targets.get(failure); next; next = targets.get(next)) {
+      if (chain.includes(next)) {
+        const cycle = chain.slice(chain.indexOf(next));
+        return failures.find((member) => cycle.includes(member))!;
+      }
+      chain.push(next);
+    }
+    return chain.at(-1)!;
+  };
+}
+
+export function sizeOf({ failures, dependents }: Problem): number {
+  return sumOf(failures, ({ pods }) => pods.length) + dependents.length;
+}
+
+/** Joins the problems that have one cause, the largest first. */
+export function groupedByCause(problems: readonly Problem[]): Problem[] {
+  const kindOf = ({ scenario, rule, acceptedBecause, failures }: Problem): string => JSON.stringify([scenario?.label, rule, failures[0].cause.rule, acceptedBecause]);
+  const surestFirst = sortedBy(problems, (problem) => [Number(problem.verdict !== Verdict.UNSCHEDULABLE), -sizeOf(problem)]);
+  const once = distinctBy(surestFirst, ({ scenario, rule, failures }) => `${scenario?.label} ${rule} ${failures[0].workload.id}`);
+  // Each rollout is an event of its own, so two that stall do not share a cause.
+  const shared = joined(once, (problem) => (problem.failures[0].cause.sharedAs && problem.rule !== 'rollout-deadlock' ? kindOf(problem) + problem.failures[0].cause.sharedAs : problem));
+  return sortedBy(shared.length > MOST_SEPARATE_FINDINGS ? joined(shared, kindOf) : shared, (problem) => [-sizeOf(problem)]);
+}
+
+function joined(problems: readonly Problem[], keyOf: (problem: Problem) => unknown): Problem[] {
+  return [...groupBy(problems, keyOf).values()].map((alike) => ({
+    ...alike[0],
+    failures: alike.flatMap(({ failures }) => failures),
+    dependents: alike.flatMap(({ dependents }) => dependents),
+  }));
+}

@@ -1,0 +1,211 @@
+import { explore, leastMoves } from './explore';
+import { Fingerprints } from './fingerprints';
+import { Strategy, sample } from './sample';
+import { Strategies } from './strategies';
+import { nodeClasses } from './symmetry';
+import { cached, sortedBy } from '../../kubernetes/collections';
+import { Change } from '../../scheduler/journal';
+import { NO_NODE, Pod } from '../../scheduler/pod';
+import { Workload } from '../../workloads/workload';
+import { Model } from '../model/build-model';
+import { CannotBeBlocked } from '../proofs/always-fits';
+import { Demand, waitingDemands } from '../proofs/demands';
+import { whyNeverFits } from '../proofs/never-fits';
+import { Verdict } from '../report';
+import { Simulation, Trouble } from '../simulation/simulation';
+
+/** A finished run, which the journal can replay from the model's start. */
+export interface Run {
+  readonly changes: readonly Change[];
+  readonly troubles: readonly Trouble[];
+  readonly placements: number;
+}
+
+export interface Goal {
+  /** Workloads whose failure is known, and is not to hide others'. */
+  readonly excused: ReadonlySet<string>;
+  /** One failing run is answer enough. */
+  readonly stopAtFailure: boolean;
+  /** Nodes that a what-if names, and that are therefore like no other. */
+  readonly namedNodes: readonly string[];
+}
+
+const SAMPLING_STEPS = 8_000_000;
+const EXHAUSTIVE_MOVES = 20_000;
+const RUNS = { first: 6, roomy: 16, tight: 200, forStarts: 24 };
+const MOST_STARTS = 200;
+/** A workload is in danger if, after a run, fewer nodes than this could take another of its pods. */
+const COMFORTABLE_NODES = 3;
+
+export function verdictOf(someFit: boolean, someFail: boolean): Verdict {
+  return !someFit ? Verdict.UNSCHEDULABLE : someFail ? Verdict.ORDER_DEPENDENT : Verdict.SCHEDULABLE;
+}
+
+/** Puts the simulation in the model's start state, or in the state after these runs. */
+export function restore({ simulation: { journal }, start }: Model, ...runs: readonly Run[]): void {
+  journal.goTo(start, ([] as Change[]).concat(...runs.map(({ changes }) => changes)));
+}
+
+/** Settles the verdict on the first deployment: by a bound, by trying all runs, or else by trying the likeliest to differ. */
+export class DeploymentSearch {
+  /** Unlike end states in which every pod runs. */
+  public readonly fitting: Run[] = [];
+  public worst!: Run;
+  public knowsAllFitting = false;
+  /** No pod can ever be without a node, so none preempts, and no pool grows. */
+  public neverBlocked = false;
+  /** For each workload of the manifests, the other teams' workloads that it preempted in some run. */
+  public readonly preempted = new Map<Workload, Set<Workload>>();
+  public readonly demands: readonly Demand[];
+  public readonly bound: CannotBeBlocked;
+  public readonly strategies: Strategies;
+  private readonly simulation: Simulation;
+  private readonly seen = new Set<number>();
+  private readonly lastStep: number;
+  private prints?: Fingerprints;
+  private proof?: string;
+  private runs = 0;
+  private explored = false;
+  private lastStranded?: Pod;
+  private inDanger: readonly Pod[] = [];
+
+  public constructor(private readonly model: Model, private readonly goal: Goal) {
+    restore(model);
+    this.simulation = model.simulation;
+    this.demands = waitingDemands(this.simulation);
+    this.bound = new CannotBeBlocked(this.simulation, this.demands);
+    this.strategies = new Strategies(this.simulation);
+    this.neverBlocked = this.bound.holdsForAll();
+    this.proof = this.neverBlocked ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
+    this.lastStep = this.simulation.scheduler.steps + SAMPLING_STEPS;
+    this.settle();
+  }
+
+  public get verdict(): Verdict {
+    return verdictOf(this.fitting.length > 0, this.worst.troubles.length > 0);
+  }
+
+  public get proved(): boolean {
+    return this.proof !== undefined || this.verdict === Verdict.ORDER_DEPENDENT;
+  }
+
+  public get basis(): string {
+    if (this.verdict === Verdict.ORDER_DEPENDENT) {
+      return 'one run places every pod, and another does not';
+    }
+    return this.proof ?? `${this.runs} ${this.verdict === Verdict.SCHEDULABLE ? 'hostile' : 'helpful'} and random orders of arrival were tried`;
+  }
+
+  public get fingerprints(): Fingerprints {
+    return this.prints ??= new Fingerprints(this.simulation, nodeClasses(this.model, this.goal.namedNodes));
+  }
+
+  /** Finds more of the states from which what-ifs begin. */
+  public gatherStarts(): void {
+    this.exploreAll(() => true);
+    while (!this.knowsAllFitting && this.runs < RUNS.forStarts && this.hasSteps()) {
+      this.run(this.strategies.atRandom());
+    }
+  }
+
+  private settle(): void {
+    this.run(this.strategies.hardestLast());
+    if (this.worst.troubles.length > 0 && !this.goal.stopAtFailure) {
+      this.proof = this.whyNeverFits();
+    }
+    this.sampleUpTo(() => RUNS.first);
+    if (!this.isSettled()) {
+      this.exploreAll(() => !this.isSettled());
+    }
+    this.sampleUpTo(() => (this.fitting.length === 0 || this.inDanger.length > 0 ? RUNS.tight : RUNS.roomy));
+  }
+
+  private isSettled(): boolean {
+    return this.proved || (this.goal.stopAtFailure && this.worst.troubles.length > 0);
+  }
+
+  private hasSteps(): boolean {
+    return this.runs < 2 || this.simulation.scheduler.steps < this.lastStep;
+  }
+
+  private sampleUpTo(mostRuns: () => number): void {
+    while (!this.isSettled() && this.runs < mostRuns() && this.hasSteps()) {
+      this.run(this.nextStrategy());
+    }
+  }
+
+  private nextStrategy(): Strategy {
+    const { strategies, runs, inDanger, lastStranded } = this;
+    if (this.fitting.length === 0) {
+      const others = runs % 2 === 1 && runs < 12 ? strategies.hardestFirst() : strategies.atRandom();
+      return runs === 1 || runs % 3 === 0 ? others : strategies.inFavourOf(lastStranded!, others);
+    }
+    const victims = inDanger.length > 0 ? inDanger : this.demands.map(({ pod }) => pod);
+    if (runs % 3 === 0 || victims.length === 0) {
+      return strategies.atRandom();
+    }
+    return strategies.against(victims[Math.floor(runs / 2) % victims.length], runs % 3 === 1 ? strategies.hardestLast() : strategies.atRandom());
+  }
+
+  private run(strategy: Strategy): void {
+    this.model.input.onProgress?.(`first deployment, order ${this.runs + 1}`);
+    restore(this.model);
+    sample(this.simulation, strategy);
+    this.runs++;
+    this.note();
+    if (!this.isSettled() && this.fitting.length > 0 && this.runs <= RUNS.roomy) {
+      this.inDanger = [...new Set([...this.inDanger, ...this.findInDanger()])];
+    }
+  }
+
+  private findInDanger(): Pod[] {
+    const room = this.demands.map(({ pod, pins }) => {
+      const wanted = pins?.length ?? COMFORTABLE_NODES;
+      return { pod, wanted, nodes: this.simulation.scheduler.feasibleNodes({ ...pod, pin: NO_NODE }, wanted).length };
+    });
+    return sortedBy(room.filter(({ nodes, wanted }) => nodes < wanted), ({ nodes, pod }) => [nodes, -pod.type.scoringCpu]).map(({ pod }) => pod);
+  }
+
+  private exploreAll(goOn: () => boolean): void {
+    if (this.explored || !this.hasSteps()) {
+      return;
+    }
+    restore(this.model);
+    if (leastMoves(this.simulation, this.fingerprints) > EXHAUSTIVE_MOVES / 4) {
+      return;
+    }
+    this.explored = true;
+    if (explore(this.simulation, this.fingerprints, { moves: EXHAUSTIVE_MOVES }, () => { this.note(); return goOn(); })) {
+      this.proof ??= 'every order of arrival and every tie was tried';
+      this.knowsAllFitting = this.seen.size <= MOST_STARTS;
+    }
+  }
+
+  /** Takes in the end state that the simulation is in. */
+  private note(): void {
+    const { simulation } = this;
+    const troubles = simulation.troubles().filter(({ pod: { workload } }) => workload.own && !this.goal.excused.has(workload.id));
+    const run = (): Run => ({ changes: simulation.journal.since(this.model.start), troubles, placements: simulation.placements.length });
+    this.lastStranded = troubles.at(this.runs % Math.max(1, troubles.length))?.pod ?? this.lastStranded;
+    if (troubles.length > (this.worst?.troubles.length ?? -1)) {
+      this.worst = run();
+    }
+    // A run that costs much is not worth a fingerprint: no two of those are alike.
+    const print = simulation.placements.length > 2000 ? -this.runs : troubles.length === 0 ? this.fingerprints.ofState() : 0;
+    if (troubles.length === 0 && this.seen.size < this.seen.add(print).size && this.seen.size <= MOST_STARTS) {
+      this.fitting.push(run());
+    }
+    for (const { pod, victims } of simulation.preemptions.filter((preemption) => preemption.pod.workload.own)) {
+      victims.filter(({ workload }) => !workload.own).forEach(({ workload }) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));
+    }
+  }
+
+  private whyNeverFits(): string | undefined {
+    restore(this.model);
+    const counted = this.demands.filter(({ pod }) => pod.workload.own && !this.goal.excused.has(pod.workload.id));
+    const stranded = new Set(this.worst.troubles.map(({ pod }) => pod.type));
+    const suspects = counted.filter(({ pod }) => stranded.has(pod.type));
+    // Rollouts that are under way make and remove pods, which the bounds do not follow.
+    return this.simulation.reconcilers.length > 0 ? undefined : whyNeverFits(this.simulation, counted, suspects, this.demands);
+  }
+}

@@ -1,0 +1,81 @@
+import { Strategy } from './sample';
+import { cached, maxOf, sumOf } from '../../kubernetes/collections';
+import { Random } from '../../kubernetes/random';
+import { NodeMask } from '../../scheduler/node-index';
+import { openNodes } from '../../scheduler/plugins';
+import { NO_NODE, Pod } from '../../scheduler/pod';
+import { PodType, requiredTerms } from '../../scheduler/pod-type';
+import { Simulation } from '../simulation/simulation';
+
+export function inOrderOfArrival(): Strategy {
+  return { random: new Random(0), ranksOf: (_, { index }) => [index] };
+}
+
+/** Orders that go after a failure, orders that go after a fit, and random ones. */
+export class Strategies {
+  private readonly openCounts = new Map<NodeMask, number>();
+  private readonly difficulties = new Map<PodType, number[]>();
+  private readonly averages = new Map<string, number>();
+  private seed = 0;
+
+  public constructor(private readonly simulation: Simulation) {}
+
+  /** The pods that are hardest to place come last, after the others have spread over their nodes. */
+  public hardestLast(): Strategy {
+    return { random: this.nextRandom(), ranksOf: (pod) => this.difficultyOf(pod) };
+  }
+
+  public hardestFirst(): Strategy {
+    return { random: this.nextRandom(), ranksOf: (pod) => this.difficultyOf(pod).map((rank) => -rank) };
+  }
+
+  public atRandom(): Strategy {
+    const random = this.nextRandom();
+    const isSmall = this.simulation.cluster.nodes.length * this.simulation.queues.size < 5000;
+    return { random, ranksOf: () => [random.below(2 ** 30)], interleaved: isSmall && random.below(2) === 0, quickDepartures: random.below(2) === 0 };
+  }
+
+  /** All others come before the victim, and at each tie take a node that it could have used. */
+  public against(victim: Pod, others: Strategy): Strategy {
+    return this.around(victim, others, true);
+  }
+
+  /** The pod comes first, and at each tie the others leave it the nodes that it can use. */
+  public inFavourOf(favourite: Pod, others: Strategy): Strategy {
+    return this.around(favourite, others, false);
+  }
+
+  private around(subject: Pod, others: Strategy, hostile: boolean): Strategy {
+    const { scheduler, cluster } = this.simulation;
+    const queue = this.simulation.queueOf(subject);
+    const { length } = cluster.nodes;
+    const probe = { ...subject, pin: subject.pin < length ? subject.pin : NO_NODE };
+    return {
+      random: others.random,
+      quickDepartures: others.quickDepartures,
+      ranksOf: (pod, each) => [Number((each === queue) === hostile), ...others.ranksOf(pod, each)],
+      prefers: (node, pod) => pod.workload !== subject.workload && scheduler.fits(probe, node) === hostile,
+    };
+  }
+
+  /** Few open nodes first, then hard rules on other pods, then size. */
+  private difficultyOf({ type, pin }: Pod): number[] {
+    const { cluster } = this.simulation;
+    return cached(this.difficulties, type, () => {
+      const open = openNodes(type, cluster);
+      const openCount = pin === NO_NODE ? cached(this.openCounts, open, () => sumOf(open.has, (has) => has)) : 1;
+      const size = maxOf(type.requests, ([resource, amount]) => amount / this.averageOf(resource));
+      const hasRules = type.hostPorts.length + requiredTerms(type, true).length > 0 || type.spread.some(({ hard }) => hard);
+      return [-Math.round(Math.log2(openCount + 1)), hasRules ? 2 * size : size];
+    });
+  }
+
+  private averageOf(resource: string): number {
+    const { nodes } = this.simulation.cluster;
+    return cached(this.averages, resource, () => (1 + sumOf(nodes, ({ capacity }) => capacity.get(resource) ?? 0)) / (1 + nodes.length));
+  }
+
+  private nextRandom(): Random {
+    return new Random(++this.seed);
+  }
+}

@@ -1,0 +1,11 @@
+import { Pod } from '../../scheduler/pod';
+
+/** Decides wherever Kubernetes would decide by chance. A sampled run takes one option; an exhaustive search takes each in turn. */
+export interface Chooser {
+  /** One of 0 to `count - 1`. */
+  pickIndex(count: number): number;
+  pickNode(nodes: readonly number[], pod: Pod): number;
+}
+
+/** Something that may happen next. It returns false, and changes nothing, if it cannot happen now. */
+export type Action = (chooser: Chooser) => boolean;

@@ -1,0 +1,156 @@
+import { Impact } from './impact';
+import { Scenario, Variant } from './scenario';
+import { distinctBy } from '../../kubernetes/collections';
+import { Model } from '../model/build-model';
+import { Verdict } from '../report';
+import { DeploymentSearch, Run, restore, verdictOf } from '../search/deployment-search';
+import { Allowance, explore } from '../search/explore';
+import { Strategy, sample } from '../search/sample';
+import { Trouble } from '../simulation/simulation';
+
+/** A what-if that ended badly: replay `start`, and then `changes`. */
+export interface Witness extends Run {
+  readonly start: Run;
+  readonly variant: Variant;
+}
+
+export interface ScenarioGoal {
+  isExcused(scenario: Scenario, workloadId: string): boolean;
+  readonly stopAtFailure: boolean;
+}
+
+const SAMPLING_STEPS = 4_000_000;
+const EXHAUSTIVE_MOVES = 10_000;
+const ROUNDS = 32;
+const MOST_PODS_TO_EXPLORE = 8;
+
+export class ScenarioOutcome {
+  public readonly impact: Impact;
+  /** Between them they show every workload that fails, each once. */
+  public readonly witnesses: Witness[] = [];
+  public readonly failing = new Set<string>();
+  public someFit = false;
+  public proof?: Verdict;
+  /** The most pods that one of its runs had to place. */
+  public size = 0;
+
+  public constructor(public readonly scenario: Scenario) {
+    this.impact = new Impact(scenario);
+  }
+
+  public get verdict(): Verdict {
+    return this.proof === Verdict.SCHEDULABLE ? this.proof : verdictOf(this.someFit, this.witnesses.length > 0);
+  }
+
+  public get proved(): boolean {
+    return this.proof !== undefined || this.verdict === Verdict.ORDER_DEPENDENT;
+  }
+}
+
+/** Plays each what-if from the states in which the first deployment can end well. */
+export class ScenarioSearch {
+  public readonly outcomes: readonly ScenarioOutcome[];
+
+  public constructor(private readonly model: Model, private readonly deployment: DeploymentSearch, scenarios: readonly Scenario[], private readonly goal: ScenarioGoal) {
+    this.outcomes = scenarios.map((scenario) => new ScenarioOutcome(scenario));
+    restore(model);
+    this.outcomes.forEach((outcome) => { outcome.proof = outcome.scenario.bound?.(deployment); });
+    if (this.outcomes.some(({ proof }) => proof === undefined)) {
+      deployment.gatherStarts();
+    }
+    const lastStep = model.simulation.scheduler.steps + SAMPLING_STEPS;
+    this.sampleRound(0);
+    if (deployment.knowsAllFitting) {
+      this.exploreAll();
+    }
+    for (let round = 1; round < Math.max(ROUNDS, deployment.fitting.length) && model.simulation.scheduler.steps < lastStep; round++) {
+      this.sampleRound(round);
+    }
+  }
+
+  private open(): ScenarioOutcome[] {
+    const done = this.goal.stopAtFailure && this.outcomes.some(({ witnesses }) => witnesses.length > 0);
+    // Even a proved failure needs a run to explain it.
+    return done ? [] : this.outcomes.filter(({ proof, witnesses }) => proof === undefined || (proof === Verdict.UNSCHEDULABLE && witnesses.length === 0));
+  }
+
+  private sampleRound(round: number): void {
+    const { model, deployment: { fitting, strategies } } = this;
+    const start = fitting[round % fitting.length];
+    const open = this.open();
+    if (open.length > 0) {
+      restore(model, start);
+    }
+    const prints = open.some(({ scenario }) => scenario.variants.length > 1 || scenario.mirrors) ? this.deployment.fingerprints.ofNodes() : [];
+    const unlike = (variants: readonly Variant[]): Variant[] => distinctBy(variants, ({ nodes }) => nodes.map((node) => prints[node] ?? node).join());
+    open.forEach((outcome, index) => {
+      const { variants, mirrors = [], label, target } = outcome.scenario;
+      const strategy = (): Strategy => (round === 0 ? strategies.hardestLast() : round === 1 ? strategies.hardestFirst() : strategies.atRandom());
+      const fits = (variant: Variant): boolean => this.play(outcome, variant, () => {
+        model.input.onProgress?.(`${label}: ${target} (${index + 1} of ${open.length})`);
+        sample(model.simulation, strategy());
+        return this.note(outcome, start, variant);
+      });
+      const results = [unlike(variants).filter((variant) => !fits(variant)).length === 0, ...unlike(mirrors).map(fits)];
+      outcome.someFit ||= results.includes(true);
+    });
+  }
+
+  private exploreAll(): void {
+    const { model, deployment } = this;
+    const open = this.open().filter(({ proved, size }) => !proved && size <= MOST_PODS_TO_EXPLORE);
+    const shared: Allowance = { moves: EXHAUSTIVE_MOVES };
+    open.sort((a, b) => a.size - b.size).forEach((outcome) => {
+      const complete = deployment.fitting.every((start) => {
+        restore(model, start);
+        let allCanFit = true;
+        const sawAll = outcome.scenario.variants.every((variant) => this.play(outcome, variant, () => {
+          let canFit = false;
+          const finished = shared.moves > 0 && explore(model.simulation, deployment.fingerprints, shared, () => {
+            canFit = this.note(outcome, start, variant) || canFit;
+            return true;
+          });
+          allCanFit &&= canFit;
+          return finished;
+        }));
+        outcome.someFit ||= sawAll && allCanFit;
+        return sawAll;
+      });
+      outcome.proof = complete ? outcome.verdict : undefined;
+    });
+  }
+
+  private play(outcome: ScenarioOutcome, variant: Variant, finish: () => boolean): boolean {
+    const { simulation } = this.model;
+    return simulation.journal.tryOut(() => {
+      outcome.impact.noteEvent(simulation, variant);
+      variant.begin(simulation);
+      return finish();
+    });
+  }
+
+  /** Takes in the end state that the simulation is in, and returns whether it is a good one. */
+  private note(outcome: ScenarioOutcome, start: Run, variant: Variant): boolean {
+    const { simulation } = this.model;
+    const { scenario, failing, impact } = outcome;
+    const all = simulation.troubles().filter(({ pod }) => !this.goal.isExcused(scenario, pod.workload.id));
+    const troubles = all.filter((trouble) => counts(trouble, variant));
+    outcome.size = Math.max(outcome.size, simulation.placements.length - start.placements + troubles.length);
+    if (variant.nodes.length > 0) {
+      all.filter(({ pod, kind }) => kind === 'waiting' && !pod.workload.own).forEach(({ pod }) => impact.add('neighbour-stranded', pod.workload, variant));
+    }
+    const news = troubles.filter(({ pod }) => !failing.has(pod.workload.id));
+    if (news.length > 0) {
+      news.forEach(({ pod }) => failing.add(pod.workload.id));
+      const changes = simulation.journal.since(this.model.start + start.changes.length);
+      outcome.witnesses.push({ start, variant, changes, troubles: news, placements: simulation.placements.length });
+    }
+    return troubles.length === 0;
+  }
+}
+
+/** Whoever owns a pod that blocks a drain, it blocks it. Bare pods and DaemonSets are not expected back after a node event. */
+function counts({ pod: { workload }, kind }: Trouble, { nodes }: Variant): boolean {
+  const isExpectedBack = nodes.length === 0 || (workload.source.controller !== 'Pod' && workload.source.controller !== 'DaemonSet');
+  return kind === 'unevicted' || (workload.own && isExpectedBack);
+}
