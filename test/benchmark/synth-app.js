@@ -1,4 +1,4 @@
-// One synth of 1,000 cdk8s-plus Deployments in 50 charts, on the built library. Usage: synth-app.js plain|check|construct OUTDIR
+// One synth of 1,000 cdk8s-plus Deployments in 50 charts, on the built library. Usage: synth-app.js MODE OUTDIR
 const { App, Chart, Size } = require('cdk8s');
 const { Cpu, Deployment } = require('cdk8s-plus-27');
 
@@ -9,7 +9,11 @@ for (let team = 0; team < 50; team++) {
   const chart = new Chart(app, `team-${team}`, { namespace: `team-${team}` });
   for (let service = 0; service < 20; service++) {
     const resources = { cpu: { request: Cpu.millis(100 + 50 * (service % 7)) }, memory: { request: Size.mebibytes(128 + 64 * (team % 5)) } };
-    new Deployment(chart, `service-${service}`, { replicas: 2 + (service % 3), containers: [{ image: 'example.com/app:1', resources }] });
+    const containers = [{ image: 'example.com/app:1', resources }];
+    const deployment = new Deployment(chart, `service-${service}`, { replicas: 2 + (service % 3), containers });
+    if (mode === 'by-hand') {
+      deployment.scheduling.spread();
+    }
   }
 }
 

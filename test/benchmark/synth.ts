@@ -10,9 +10,11 @@ export interface SynthCost {
   readonly checkRatio: number;
   /** The time with SpreadAcrossNodes on every Deployment, over that. */
   readonly constructRatio: number;
+  /** The time with the same anti-affinity from cdk8s-plus, over that: what cdk8s takes to write the longer YAML. */
+  readonly byHandRatio: number;
 }
 
-const MODES = ['plain', 'check', 'construct'];
+const MODES = ['plain', 'check', 'construct', 'by-hand'];
 
 function secondsOf(mode: string, outdir: string): number {
   const start = performance.now();
@@ -29,8 +31,8 @@ export function measureSynth(rounds = 9): SynthCost {
   const outdir = mkdtempSync(join(tmpdir(), 'synth-benchmark-'));
   try {
     const times = Array.from({ length: rounds }, () => MODES.map((mode) => secondsOf(mode, outdir)));
-    const [plain, check, construct] = MODES.map((_, index) => median(times.map((round) => round[index])));
-    return { plainSeconds: plain, checkRatio: check / plain, constructRatio: construct / plain };
+    const [plain, check, construct, byHand] = MODES.map((_, index) => median(times.map((round) => round[index])));
+    return { plainSeconds: plain, checkRatio: check / plain, constructRatio: construct / plain, byHandRatio: byHand / plain };
   } finally {
     rmSync(outdir, { recursive: true });
   }
