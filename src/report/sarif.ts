@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { formatJson } from './json';
 import { detailsOf, headlineOf } from './wording';
 import { Finding, Report } from '../analysis/report';
+import { RULES, RuleId } from '../analysis/rules';
 
 /** SARIF 2.1.0. Accepted findings are suppressed results, and assumptions are notifications. */
 export function formatSarif({ findings, accepted, assumptions, verdict, proved, passed, kubernetesVersion }: Report): string {
@@ -21,7 +22,8 @@ export function formatSarif({ findings, accepted, assumptions, verdict, proved, 
 }
 
 function ruleOf(id: string): object {
-  return { id };
+  const { summary, description } = RULES[id as RuleId];
+  return { id, shortDescription: { text: summary }, fullDescription: { text: description }, help: { text: description } };
 }
 
 function resultOf(finding: Finding, ruleIndex: number): object {

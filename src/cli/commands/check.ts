@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import { checkManifests } from '../../analysis/check';
+import { CheckInput, CheckResult, checkManifests } from '../../analysis/check';
 import { Acceptance, CheckOptions, FailOn, NodeLoss, TaintAddition, WhatIfs } from '../../analysis/options';
 import { REPORT_FORMATS, ReportFormat, formatReport, writeOutput } from '../../report';
-import { formatBaseline, readBaseline } from '../baseline';
+import { readBaseline, recordBaseline } from '../baseline';
 import { readCheckInput } from '../check-input';
 import { CommonFlags, manifestCommand, partsOf, repeated } from '../flags';
 import { withProgress } from '../progress';
@@ -45,7 +45,7 @@ export function checkCommand(): Command {
     .addOption(new Option('--fail-on <LEVEL>', 'the mildest finding that fails').choices(Object.values(FailOn)).default(FailOn.ERROR))
     .option('--accept <RULE:ID=REASON>', 'let one finding on one workload pass (repeatable)', repeated(parseAcceptance))
     .option('--baseline <FILE>', 'fail only on findings that are not in this file')
-    .addOption(new Option('--write-baseline <FILE>', 'record the present findings, and exit with 0').conflicts('baseline'))
+    .addOption(new Option('--write-baseline <FILE>', 'accept the present findings, and record them here').conflicts('baseline'))
     .addHelpText('after', EXAMPLES)
     .action(runCheck);
 }
@@ -53,20 +53,23 @@ export function checkCommand(): Command {
 function runCheck(paths: string[], flags: CheckFlags): void {
   const { format, output, writeBaseline, verbose, failOn } = flags;
   const options = optionsOf(flags);
-  const result = withProgress((onProgress) => checkManifests({ ...readCheckInput(paths, flags, onProgress), options }));
+  const result = withProgress((onProgress) => {
+    const input = { ...readCheckInput(paths, flags, onProgress), options };
+    return writeBaseline === undefined ? checkManifests(input) : checkIntoBaseline(input, writeBaseline);
+  });
   const isToFile = output !== undefined && output !== '-';
   if (isToFile) {
     writeOutput(formatReport(result, format, { verbose, failOn }), output);
   }
-  if (writeBaseline !== undefined) {
-    writeOutput(formatBaseline(result.report), writeBaseline);
-  }
   // Beside a report file, the log of a CI job still says what failed.
   writeOutput(formatReport(result, isToFile ? 'text' : format, { verbose, failOn, ...terminalOptions() }));
-  if (writeBaseline !== undefined) {
-    process.stderr.write(`Recorded these findings. With --baseline ${writeBaseline}, only new ones will fail.\n`);
-  }
-  process.exitCode = result.report.passed || writeBaseline !== undefined ? 0 : 1;
+  process.exitCode = result.report.passed ? 0 : 1;
+}
+
+function checkIntoBaseline(input: CheckInput, file: string): CheckResult {
+  const { text, result } = recordBaseline(input);
+  writeOutput(text, file);
+  return result;
 }
 
 function optionsOf(flags: CheckFlags): CheckOptions {

@@ -48,8 +48,9 @@ tr + tr td { border-top: 1px solid var(--line); }
 .runs { display: grid; gap: 12px; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); align-items: start; }
 .runs ol { padding-left: 4em; }
 .groups { display: flex; flex-wrap: wrap; gap: 10px; }
-.group { flex: 0 1 calc(var(--nodes) * 240px - 10px); }
-.nodes { display: grid; gap: 10px; margin-top: 6px; grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)); }
+.group { flex: 0 1 calc(var(--nodes) * 260px - 10px); margin-top: 4px; }
+.group > summary .meters { margin: 2px 0 0 16px; }
+.nodes { display: grid; gap: 10px; margin-top: 6px; grid-template-columns: repeat(auto-fill, minmax(225px, 1fr)); }
 .more .node { content-visibility: auto; contain-intrinsic-size: auto 200px; }
 .meter { display: flex; justify-content: space-between; gap: 8px; min-width: 150px; margin-bottom: 4px; padding-bottom: 5px; font-size: 12px;
   background: linear-gradient(90deg, var(--bar) var(--used), var(--line) 0) bottom / 100% 4px no-repeat; }

@@ -1,4 +1,4 @@
-import { Section, chip, folded, list, table } from './parts';
+import { Chip, Section, folded, list, table } from './parts';
 import { Evidence, Finding, RunStep, WorkloadResult } from '../../analysis/report';
 import { sumOf } from '../../kubernetes/collections';
 import { Markup, markup } from '../markup';
@@ -35,11 +35,12 @@ export function waitingSection(workloads: readonly WorkloadResult[]): Section {
   };
 }
 
-export function runsSection(evidence: Evidence): Section {
+export function runsSection(evidence: Evidence, chip: Chip): Section {
   const column = (title: string, run: readonly RunStep[]): Markup => {
     const steps = run.flatMap((step, index) => (index < RUN_STEPS || step.node === undefined ? [{ ...step, turn: index + 1 }] : []));
     const note = steps.length < run.length && markup`<p class="muted">After step ${RUN_STEPS} only waiting pods are shown; the JSON report has every step.</p>`;
-    return markup`<div class="card"><h3>${title}</h3>${folded(steps, (some) => markup`<ol>${some.map(stepItem)}</ol>`)}${note}</div>`;
+    const items = steps.map((step) => stepItem(step, chip));
+    return markup`<div class="card"><h3>${title}</h3>${folded(items, (some) => markup`<ol>${some}</ol>`)}${note}</div>`;
   };
   return {
     id: 'runs',
@@ -49,7 +50,7 @@ export function runsSection(evidence: Evidence): Section {
   };
 }
 
-function stepItem({ workload, node, preempted = [], turn }: RunStep & { turn: number }): Markup {
+function stepItem({ workload, node, preempted = [], turn }: RunStep & { turn: number }, chip: Chip): Markup {
   const victims = preempted.length > 0 && markup`, preempting ${preempted.map((victim) => chip(victim))}`;
   return markup`<li value="${turn}">${chip(workload)} ${node === undefined ? markup`<b class="shut">waits</b>` : `→ ${node}`}${victims}</li>`;
 }

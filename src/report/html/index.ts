@@ -3,7 +3,7 @@ import { SCRIPT, STYLE } from './assets';
 import { doorsSection } from './doors';
 import { findingsSection, runsSection, waitingSection } from './findings';
 import { nodesSection } from './nodes';
-import { Section, folded, list, meter, table, verdictBadge } from './parts';
+import { Section, chipsFor, folded, list, meters, table, verdictBadge } from './parts';
 import { Layout } from '../../analysis/layout-types';
 import { NodeDemand, PoolUsage, Report, ScenarioResult, Verdict } from '../../analysis/report';
 import { sortedBy } from '../../kubernetes/collections';
@@ -12,12 +12,13 @@ import { disruptionsOf, outcomeOf, scenarioName, someOf, verdictOf } from '../wo
 
 /** One page that loads nothing, and may run no script but its own. */
 export function formatHtml(report: Report, layout: Layout): string {
+  const chip = chipsFor(report.workloads);
   const sections: Section[] = [
     findingsSection('findings', 'Findings', report.findings),
     waitingSection(report.workloads),
-    ...(report.evidence ? [runsSection(report.evidence)] : []),
+    ...(report.evidence ? [runsSection(report.evidence, chip)] : []),
     doorsSection(layout, report),
-    nodesSection(layout.nodes),
+    nodesSection(layout.nodes, chip),
     poolsSection(report.pools),
     autoscalingSection(report.autoscaling),
     scenariosSection(report.scenarios),
@@ -50,9 +51,7 @@ ${sections.map(({ id, title, body }) => markup`<section id="${id}"><h2>${title}<
 }
 
 function poolsSection(pools: readonly PoolUsage[]): Section {
-  const rows = pools.map(({ name, nodes, usage }) => (
-    [name, nodes, markup`<div class="meters">${usage.filter(({ allocatable }) => allocatable > 0).map(meter)}</div>`]
-  ));
+  const rows = pools.map(({ name, nodes, usage }) => [name, nodes, meters(usage)]);
   return { id: 'pools', title: 'Pools', count: pools.length, body: folded(rows, (some) => table(['Pool', 'Nodes', 'Requested'], some)) };
 }
 

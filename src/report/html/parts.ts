@@ -1,4 +1,4 @@
-import { ResourceUsage, Verdict } from '../../analysis/report';
+import { ResourceUsage, Verdict, WorkloadResult } from '../../analysis/report';
 import { Content, Markup, markup } from '../markup';
 import { amountsOf, percentOf } from '../wording';
 
@@ -9,7 +9,8 @@ export interface Section {
   readonly body: Content;
 }
 
-const FOLD_AFTER = 25;
+const FOLD_AFTER = 15;
+const GOLDEN_ANGLE = 137;
 
 export function table(heading: readonly Content[], rows: readonly (readonly Content[])[]): Markup {
   const head = markup`<thead><tr>${heading.map((cell) => markup`<th>${cell}</th>`)}</tr></thead>`;
@@ -31,18 +32,23 @@ export function verdictBadge(verdict: Verdict): Markup {
   return markup`<span class="badge ${verdict}">${verdict}</span>`;
 }
 
-export function meter(use: ResourceUsage): Markup {
+export function meters(usage: readonly ResourceUsage[]): Markup {
+  return markup`<div class="meters">${usage.filter(({ allocatable, requested }) => allocatable + requested > 0).map(meter)}</div>`;
+}
+
+function meter(use: ResourceUsage): Markup {
   const percent = percentOf(use);
   return markup`<div class="meter${percent >= 90 && ' full'}" style="--used:${Math.min(percent, 100)}%"><span>${use.resource}</span>${amountsOf(use)}</div>`;
 }
 
-/** A workload's name, in a colour of its own so that the eye can follow it from node to node. */
-export function chip(workload: string, count = 1, own = true): Markup {
-  const [, namespace, ...name] = workload.split('/');
-  const label = name.length === 0 ? workload : [...(namespace === 'default' ? [] : [namespace]), ...name].join('/');
-  let hue = 0;
-  for (let index = 0; index < workload.length; index++) {
-    hue = (hue * 31 + workload.charCodeAt(index) * 47) % 359;
-  }
-  return markup`<i${own && markup` style="--hue:${hue}"`}>${label}${count > 1 && ` ×${count}`}</i>`;
+/** Draws a workload's name. */
+export type Chip = (workload: string, count?: number) => Markup;
+
+/** Each of these workloads gets a colour of its own, so that the eye can follow it from node to node. All others are grey. */
+export function chipsFor(workloads: readonly WorkloadResult[]): Chip {
+  const styles = new Map(workloads.map(({ id }, index) => [id, markup` style="--hue:${(210 + index * GOLDEN_ANGLE) % 360}"`]));
+  return (workload, count = 1) => {
+    const label = workload.replace(/^[^/]+\/(?:default\/)?/, '');
+    return markup`<i${styles.get(workload)}>${label}${count > 1 && ` ×${count}`}</i>`;
+  };
 }
