@@ -3,7 +3,8 @@ import { Arguments } from './core/arguments';
 import { callSiteOf } from './core/call-site';
 import { AppView, Workload, describePlacer } from './core/placer';
 import { PodRule } from './core/pod-rule';
-import { apiObjectsIn, isNameFor } from './core/registry';
+import { faultInReach } from './core/reach';
+import { isNameFor } from './core/registry';
 import { Rendering } from './core/rendering';
 import { Synthesis } from './core/synthesis';
 import { SourceLocation } from '../input/location';
@@ -120,9 +121,7 @@ export abstract class Placement extends Construct {
 
   private faults(rendering: Rendering): string[] {
     const name = describePlacer(this);
-    const faults = [...this.members]
-      .filter((member) => rendering.workloadsIn(member).length === 0)
-      .map((member) => `${name} reaches no workload in "${member.node.path}": ${whyNoWorkload(member, rendering)}`);
+    const faults = [...this.members].flatMap((member) => faultInReach(this, member, rendering) ?? []).map((fault) => `${name} ${fault}`);
     for (const workload of this._workloads(rendering)) {
       const unmerged = rendering.placed(workload.object).faults;
       const merging = unmerged.filter(({ placer }) => placer === this).map(({ message }) => message);
@@ -134,21 +133,4 @@ export abstract class Placement extends Construct {
     }
     return [...new Set(faults)];
   }
-}
-
-function whyNoWorkload(construct: IConstruct, rendering: Rendering): string {
-  const objects = apiObjectsIn(construct);
-  if (objects.some(({ kind }) => kind === 'DaemonSet')) {
-    return 'a scope leaves DaemonSets out. Name each DaemonSet in workloads.';
-  }
-  for (const object of objects) {
-    const reason = rendering.workloadsOf(object);
-    if (typeof reason === 'string') {
-      const cure = rendering.registry.kindOf(object) ? '' : ' Say where it keeps its pods with Placement.registerKind().';
-      return `${object.kind} ${object.name} cannot be placed, since ${reason}.${cure}`;
-    }
-  }
-  const kinds = [...new Set(objects.map(({ kind }) => kind))].join(', ');
-  return `it holds ${kinds ? `only ${kinds}` : 'no objects'}. Pass a construct that is or holds a pod template, such as a Deployment, `
-    + 'or declare a custom resource with Placement.registerKind().';
 }

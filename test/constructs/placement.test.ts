@@ -110,6 +110,16 @@ describe('a rule that reaches no workload', () => {
   });
 });
 
+test('workloads inside a List are an error and not skipped', () => {
+  const { app, chart } = newChart();
+  deployment(chart, 'web');
+  const list = resource(chart, 'v1', 'List', 'bundle', { items: builtInManifests('listed') });
+  new InfraPlacement(chart, 'infra', { workloads: [chart] });
+  expect(() => app.synth()).toThrow(/cannot reach the workloads inside the List "chart\/bundle-list"/);
+  Placement.exempt(list);
+  expect(() => app.synth()).not.toThrow();
+});
+
 test('a workload whose toJson is read-only, as jsii makes an override, is an error and not skipped', () => {
   const { app, chart } = newChart();
   const web = deployment(chart, 'web');

@@ -17,6 +17,7 @@ const INSTALLERS = new Set([
 const PODLESS_GROUPS = /(^|\.)(k8s\.io|cluster\.x-k8s\.io|karpenter\.sh|machine\.openshift\.io|eksctl\.io|kyverno\.io|gatekeeper\.sh|cilium\.io|cert-manager\.io)$/;
 const PODLESS_KINDS = new Set([
   '/PodTemplate', 'autoscaling/HorizontalPodAutoscaler', 'keda.sh/ScaledObject', 'kafka.strimzi.io/KafkaTopic',
+  'image.toolkit.fluxcd.io/ImageRepository',
   'autoscaling.openshift.io/MachineAutoscaler', 'machineconfiguration.openshift.io/MachineConfigPool', 'build.openshift.io/BuildConfig',
 ]);
 
