@@ -1,4 +1,4 @@
-import { groupOf } from '../../kubernetes/objects';
+import { groupOf, valueAt } from '../../kubernetes/objects';
 import { KubeObject } from '../../kubernetes/types';
 
 const POD_FIELDS = new Set([
@@ -16,8 +16,7 @@ const INSTALLERS = new Set([
 // Groups that speak of pods, nodes or replicas, and make no pods.
 const PODLESS_GROUPS = /(^|\.)(k8s\.io|cluster\.x-k8s\.io|karpenter\.sh|machine\.openshift\.io|eksctl\.io|kyverno\.io|gatekeeper\.sh|cilium\.io|cert-manager\.io)$/;
 const PODLESS_KINDS = new Set([
-  '/PodTemplate', 'autoscaling/HorizontalPodAutoscaler', 'keda.sh/ScaledObject', 'kafka.strimzi.io/KafkaTopic',
-  'image.toolkit.fluxcd.io/ImageRepository',
+  'keda.sh/ScaledObject', 'kafka.strimzi.io/KafkaTopic', 'image.toolkit.fluxcd.io/ImageRepository',
   'autoscaling.openshift.io/MachineAutoscaler', 'machineconfiguration.openshift.io/MachineConfigPool', 'build.openshift.io/BuildConfig',
 ]);
 
@@ -42,6 +41,8 @@ export function signOfPods(object: KubeObject): string | undefined {
   if (INSTALLERS.has(name)) {
     return 'it installs manifests that are not here';
   }
-  const field = PODLESS_GROUPS.test(group) || PODLESS_KINDS.has(name) ? undefined : podFieldIn(object.spec);
+  // Only built-in groups have no dot. There, a pod template marks a workload under a wrong or retired apiVersion.
+  const isPlainBuiltIn = !group.includes('.') && valueAt(object, ['spec', 'template']) === undefined;
+  const field = isPlainBuiltIn || PODLESS_GROUPS.test(group) || PODLESS_KINDS.has(name) ? undefined : podFieldIn(object.spec);
   return field && `its kind (${object.apiVersion} ${object.kind}) is not known, and its "${field}" field suggests that it makes pods`;
 }

@@ -39,11 +39,13 @@ describe('built-in kinds', () => {
 
 describe('operators', () => {
   test('a router runs on workers, one a node, or holds the host\'s ports', () => {
-    const [balanced, hosted] = sourcesOf(router, withSpec(router, { endpointPublishingStrategy: { type: 'HostNetwork', hostNetwork: { httpPort: 8080 } } }));
+    const endpointPublishingStrategy = { type: 'HostNetwork', hostNetwork: { httpPort: 8080 } };
+    const [balanced, hosted] = sourcesOf(router, withSpec(router, { endpointPublishingStrategy }));
     expect(balanced).toMatchObject({ namespace: 'openshift-ingress', owner: { name: 'router-default' }, replicas: 2 });
     expect(balanced.template.spec.nodeSelector).toHaveProperty(['node-role.kubernetes.io/worker']);
     expect(balanced.template.spec.affinity.podAntiAffinity[REQUIRED]).toHaveLength(1);
-    expect(hosted.template.spec).toMatchObject({ hostNetwork: true, containers: [{ ports: [8080, 443, 1936].map((containerPort) => ({ containerPort })) }] });
+    const ports = [8080, 443, 1936].map((containerPort) => ({ containerPort }));
+    expect(hosted.template.spec).toMatchObject({ hostNetwork: true, containers: [{ ports }] });
     expect(hosted.strategy.rollingUpdate.maxSurge).toBe(0);
   });
 
@@ -111,6 +113,8 @@ describe('unknown kinds', () => {
     [custom('helm.toolkit.fluxcd.io/v2', 'HelmRelease', {}), 1],
     [custom('monitoring.coreos.com/v1', 'ServiceMonitor', { selector: {}, endpoints: [] }), 0],
     [custom('machine.openshift.io/v1beta1', 'MachineSet', { replicas: 3 }), 0],
+    [custom('v1', 'PersistentVolume', { nodeAffinity: {} }), 0],
+    [custom('extensions/v1beta1', 'Deployment', { template: template('a') }), 1],
     [custom('autoscaling/v2', 'HorizontalPodAutoscaler', { minReplicas: 2 }), 0],
   ])('are unchecked only if they seem to make pods (%#)', (manifest, count) => {
     expect(find([manifest]).unchecked).toHaveLength(count);
