@@ -7,12 +7,12 @@ import { Synthesis } from './core/synthesis';
 import { Placement, SoftPlacementProps } from './placement';
 import { LabelSelector } from '../kubernetes/types';
 
-/** How many of a workload's pods a drain may take away at once. Give at most one limit; `{}` allows one pod. */
+/** How many of a workload's pods a drain may take away at once. Give exactly one limit. */
 export interface DisruptionBudget {
   /**
    * The most pods that may be down.
    *
-   * @default - 1, if no other limit is given
+   * @default - none
    */
   readonly maxUnavailable?: number;
   /**
@@ -100,8 +100,9 @@ export abstract class Spread extends Placement {
   private limitOf(budget: DisruptionBudget): BudgetLimit {
     const { maxUnavailable, maxUnavailablePercent, minAvailable, minAvailablePercent } = budget;
     const check = this._arguments;
-    if ([maxUnavailable, maxUnavailablePercent, minAvailable, minAvailablePercent].filter((limit) => limit !== undefined).length > 1) {
-      check.reject('disruptionBudget has several limits; keep one');
+    // An empty struct can stand for no default, since jsii passes it as undefined.
+    if ([maxUnavailable, maxUnavailablePercent, minAvailable, minAvailablePercent].filter((limit) => limit !== undefined).length !== 1) {
+      check.reject('disruptionBudget takes exactly one limit, such as { maxUnavailable: 1 }');
     }
     // A budget that allows no eviction at all would block every drain.
     if (minAvailablePercent !== undefined) {
@@ -112,6 +113,6 @@ export abstract class Spread extends Placement {
     }
     return minAvailable !== undefined
       ? { minAvailable: check.wholeNumber('disruptionBudget.minAvailable', minAvailable, 1) }
-      : { maxUnavailable: check.wholeNumber('disruptionBudget.maxUnavailable', maxUnavailable ?? 1, 1) };
+      : { maxUnavailable: check.wholeNumber('disruptionBudget.maxUnavailable', maxUnavailable!, 1) };
   }
 }

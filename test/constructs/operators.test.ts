@@ -92,7 +92,7 @@ test.each<[any, (chart: Chart, workloads: ApiObject[]) => unknown, RegExp]>([
   [router, (chart, workloads) => new InfraPlacement(chart, 'infra', { workloads, soft: true }), /no field for node affinity/],
   [monitoring, (chart, workloads) => new PreferNodes(chart, 'ssd', { workloads, labels: { disk: 'ssd' } }), /ConfigMap has no field for node affinity/],
   [{ ...monitoring, data: { 'config.yaml': 'a: [' } }, infra, /its configuration cannot be read/],
-  [postgres, (chart, workloads) => new SpreadAcrossZones(chart, 'zones', { workloads, disruptionBudget: {} }), /its operator makes a disruption budget already/],
+  [postgres, (chart, workloads) => new SpreadAcrossZones(chart, 'zones', { workloads, disruptionBudget: { maxUnavailable: 1 } }), /its operator makes a disruption budget already/],
 ])('a rule that a kind cannot express is an error (%#)', (manifest, rule, cause) => {
   expect(() => placed(manifest, rule)).toThrow(cause);
 });

@@ -130,7 +130,7 @@ test('a workload whose toJson is read-only, as jsii makes an override, is an err
 
 test('every way to synthesize gives the same bytes, again and again', () => {
   const { app, chart } = newChart();
-  new SpreadAcrossNodes(chart, 'spread', { workloads: [plusDeployment(chart, 'web', { spread: true })], disruptionBudget: {} });
+  new SpreadAcrossNodes(chart, 'spread', { workloads: [plusDeployment(chart, 'web', { spread: true })], disruptionBudget: { maxUnavailable: 1 } });
   const first = app.synthYaml();
   expect([app.synthYaml(), App.prototype.synthYaml.call(app), Yaml.stringify(...Testing.synth(chart))]).toEqual([first, first, first]);
   expect(first).not.toMatch(/[&*]a\d/);

@@ -65,7 +65,7 @@ describe.each(SYNTHS)('a synth from %s', (_, synth) => {
 test('a synth renders each object once, with rules and two checks', () => {
   const { app, chart } = newChart();
   const produce = jest.fn(() => 2);
-  new SpreadAcrossZones(chart, 'zones', { workloads: [deployment(chart, 'web', { replicas: Lazy.any({ produce }) })], disruptionBudget: {} });
+  new SpreadAcrossZones(chart, 'zones', { workloads: [deployment(chart, 'web', { replicas: Lazy.any({ produce }) })], disruptionBudget: { maxUnavailable: 1 } });
   ['staging', 'prod'].forEach((id) => new SchedulabilityCheck(app, id, { inventory: nodes(2, ['a', 'b']) }));
   new Chart(app, 'other');
   app.synth();
@@ -76,7 +76,7 @@ test('a synth renders each object once, with rules and two checks', () => {
 test('report() first does not move a budget in the output', () => {
   const [plain, reported] = [false, true].map((reportFirst) => {
     const { app, chart } = newChart();
-    new SpreadAcrossZones(chart, 'zones', { workloads: [chart], disruptionBudget: {} });
+    new SpreadAcrossZones(chart, 'zones', { workloads: [chart], disruptionBudget: { maxUnavailable: 1 } });
     deployment(chart, 'web');
     const check = new SchedulabilityCheck(app, 'prod', { inventory: nodes(3, ['a', 'b', 'c']) });
     expect(!reportFirst || check.report().passed).toBe(true);

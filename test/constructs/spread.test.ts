@@ -131,18 +131,18 @@ describe('a disruption budget', () => {
 
   test.each<[string, (chart: Chart, workloads: any[]) => unknown]>([
     ['the user\'s', (chart) => resource(chart, 'policy/v1', 'PodDisruptionBudget', 'own', { spec: { selector: {}, maxUnavailable: 1 } })],
-    ['another construct\'s', (chart, workloads) => new SpreadAcrossNodes(chart, 'nodes', { workloads, disruptionBudget: {} })],
+    ['another construct\'s', (chart, workloads) => new SpreadAcrossNodes(chart, 'nodes', { workloads, disruptionBudget: { maxUnavailable: 1 } })],
   ])('is refused on top of %s', (_, addBudget) => {
     const { app, chart } = newChart();
     const workloads = [deployment(chart, 'web')];
-    new SpreadAcrossZones(chart, 'zones', { workloads, disruptionBudget: {} });
+    new SpreadAcrossZones(chart, 'zones', { workloads, disruptionBudget: { maxUnavailable: 1 } });
     addBudget(chart, workloads);
     expect(() => app.synth()).toThrow(/under two budgets can never be evicted/);
   });
 
   test('is refused for a Job that is named', () => {
     const { app, chart } = newChart();
-    new SpreadAcrossZones(chart, 'zones', { workloads: [job(chart)], disruptionBudget: {} });
+    new SpreadAcrossZones(chart, 'zones', { workloads: [job(chart)], disruptionBudget: { maxUnavailable: 1 } });
     expect(() => app.synth()).toThrow(/needs replicas to count/);
   });
 });
@@ -151,7 +151,8 @@ test.each<[any, object, RegExp]>([
   [SpreadAcrossNodes, { maxSkew: 0 }, /maxSkew is 0; give a whole number from 1/],
   [SpreadAcrossNodes, { maxSkew: 1, soft: true, weight: 5 }, /an even spread has no weight/],
   [SpreadAcrossZones, { soft: true, minDomains: 3 }, /minDomains only for a hard spread/],
-  [SpreadAcrossZones, { disruptionBudget: { maxUnavailable: 1, minAvailable: 1 } }, /several limits/],
+  [SpreadAcrossZones, { disruptionBudget: { maxUnavailable: 1, minAvailable: 1 } }, /exactly one limit/],
+  [SpreadAcrossZones, { disruptionBudget: {} }, /exactly one limit/],
   [SpreadAcrossZones, { disruptionBudget: { maxUnavailable: 0 } }, /maxUnavailable is 0/],
 ])('%p refuses %j', (Rule, props, cure) => {
   const { chart } = newChart();

@@ -99,7 +99,7 @@ test('a fourth replica waits rather than share a node, unless the spread is even
 });
 
 test('SpreadAcrossZones is even over the untainted zones, before and after a rollout, and its budget allows one eviction', async () => {
-  new SpreadAcrossZones(chart, 'zones', { workloads: web(6), disruptionBudget: {} });
+  new SpreadAcrossZones(chart, 'zones', { workloads: web(6), disruptionBudget: { maxUnavailable: 1 } });
   await apply(...zoned('a1', 'a2', 'a3', 'b1', 'c1'), node('d1', { [ZONE]: 'd' }, [{ key: 'other-team', effect: 'NoSchedule' }]));
   expect(zonesOf('web')).toEqual([...'aabbcc']);
   expect(await rollOut(cluster, named(app, 'web'))).toBe(true);
