@@ -4,6 +4,7 @@ import { AutoscaledPool, DedicatedPool, InventoryNode, MAX_NODES } from './model
 import { PoolContext, templatesOf } from './pool-templates';
 import { hasLabels, providerPoolOf, withoutClusterId } from './well-known';
 import { formatLocation } from '../input/location';
+import { cached } from '../kubernetes/collections';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/labels';
 
 /** A `DedicatedNodePool`, as it joins an inventory. */
@@ -15,8 +16,8 @@ export interface DedicatedPoolDeclaration extends DedicatedPool {
 export class ClusterNodes {
   public readonly nodes: InventoryNode[] = [];
   public readonly autoscaledPools: AutoscaledPool[] = [];
-  /** Each node's pool before any other claimed it. */
-  public readonly firstPoolOf = new Map<string, string | undefined>();
+  /** The names of each pool's nodes. One of a dump stays in its first pool when a declared pool claims it. */
+  public readonly namesInPool = new Map<string | undefined, Set<string>>();
   private readonly sourceOfNode = new Map<string, Field>();
   private readonly sourceOfPool = new Map<string, Field>();
   /** Indexes of the nodes that came from a dump, by their pool. */
@@ -56,6 +57,7 @@ export class ClusterNodes {
 
   private grow(pool: PoolDeclaration, memberIndexes: readonly number[]): void {
     const members = memberIndexes.map((index) => (this.nodes[index] = { ...this.nodes[index], pool: pool.name }));
+    members.forEach((member) => this.enrol(member));
     const wanted = pool.yieldsToDump && members.length > 0 ? pool.autoscale?.min ?? 0 : pool.count;
     const missing = Math.max(0, wanted - members.length);
     if (members.length > 0 && members.length !== pool.count && (!pool.autoscale || missing > 0)) {
@@ -92,12 +94,14 @@ export class ClusterNodes {
     if (node.observed) {
       // Condensing gives a suffix to the parts of a pool whose nodes differ.
       const pool = providerPoolOf(node.labels) ?? node.pool?.replace(/-v\d+$/, '');
-      const indexes = this.observedIn.get(pool) ?? [];
-      indexes.push(this.nodes.length);
-      this.observedIn.set(pool, indexes);
+      cached(this.observedIn, pool, (): number[] => []).push(this.nodes.length);
     }
-    this.firstPoolOf.set(node.name, node.pool);
+    this.enrol(node);
     this.nodes.push(node);
+  }
+
+  private enrol({ name, pool }: InventoryNode): void {
+    cached(this.namesInPool, pool, () => new Set<string>()).add(name);
   }
 }
 

@@ -45,10 +45,13 @@ export class InstanceCatalog {
   public typeOf(name: string, platform: Platform = 'eks'): InstanceType {
     const known = this.known.get(name);
     const described = this.described.get(name);
+    const allocatable = known?.allocatable ?? (described ? allocatableOf(described.machine, platform) : {});
+    // The system takes less than a core.
+    const cores = Math.ceil(amountOf(allocatable, 'cpu') / 1000);
     return {
       name,
-      allocatable: known?.allocatable ?? (described ? allocatableOf(described.machine, platform) : {}),
-      labels: { ...labelsOfAwsName(name), ...labelsOfAzureName(name), ...described?.labels, ...known?.labels, [INSTANCE_TYPE_LABEL]: name },
+      allocatable,
+      labels: { ...labelsOfAwsName(name, cores), ...labelsOfAzureName(name), ...described?.labels, ...known?.labels, [INSTANCE_TYPE_LABEL]: name },
     };
   }
 }

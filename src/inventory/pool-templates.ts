@@ -47,6 +47,10 @@ export function templatesOf(pool: PoolDeclaration, members: readonly InventoryNo
   if (estimated) {
     context.assumptions.add('The allocatable size of instance types that only EC2 describes is an estimate. A node of the type gives the exact size.');
   }
+  const open = pool.requirements?.find(({ key, operator }) => operator === 'Exists' && key !== ZONE_LABEL && !(key in sizes[0].labels));
+  if (open) {
+    context.assumptions.add(`NodePool ${pool.name} allows any value of ${open.key}, and its nodes are taken to have none. List the values with In.`);
+  }
   const zones = zonesOf(pool, context);
   return sizes.flatMap((size) => (zones.length > 0 ? zones : [undefined]).map((zone) => templateOf(pool, size, zone)));
 }
@@ -110,6 +114,8 @@ function zonesOf(pool: PoolDeclaration, context: PoolContext): readonly string[]
   }
   const shown = allowed(context.zones);
   const zones = shown.length > 0 ? shown : pool.likelyZones;
-  context.assumptions.add(`Pools that name no zones are assumed to span ${zones.length > 1 ? 'the zones' : 'one zone,'} ${zones.join(', ')}.`);
+  context.assumptions.add(zones.length > 1
+    ? `Pools that name no zones are assumed to span the zones ${zones.join(', ')}.`
+    : `Pools that name no zones are assumed to be in one, "${zones[0]}". If they span more, name them, or add a dump of the nodes.`);
   return zones;
 }

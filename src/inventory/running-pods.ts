@@ -57,14 +57,12 @@ function nameCounter(): (namespace: string | undefined, name: string) => string 
 
 function hostsOf(pod: PodDeclaration, nodeNamed: ReadonlyMap<string, InventoryNode>, cluster: ClusterNodes): InventoryNode[] {
   const { source, nodes, pools, nodeLabels } = pod;
-  const all = cluster.nodes;
-  const named = (nodes ?? []).map((name) => nodeNamed.get(name) ?? refuseUnknown(source.at('nodes'), 'node', name, nodeNamed.keys()));
-  const pooled = (pools ?? []).flatMap((name) => {
-    const members = all.filter((node) => node.pool === name || cluster.firstPoolOf.get(node.name) === name);
-    return members.length > 0 ? members : refuseUnknown(source.at('pools'), 'pool', name, new Set(all.map((node) => node.pool ?? '')));
-  });
+  const inPools = (pools ?? []).flatMap((pool) => [
+    ...cluster.namesInPool.get(pool) ?? refuseUnknown(source.at('pools'), 'pool', pool, [...cluster.namesInPool.keys()].map(String)),
+  ]);
+  const named = [...nodes ?? [], ...inPools].map((name) => nodeNamed.get(name) ?? refuseUnknown(source.at('nodes'), 'node', name, nodeNamed.keys()));
   const isOnControlPlane = pod.isStatic && !nodes && !pools && !nodeLabels;
-  const hosts = (nodes || pools ? [...named, ...pooled] : all)
+  const hosts = (nodes || pools ? named : cluster.nodes)
     .filter(({ labels }) => (isOnControlPlane ? isControlPlane(labels) : hasLabels(labels, nodeLabels ?? {})));
   if (hosts.length === 0) {
     source.fail(isOnControlPlane

@@ -176,6 +176,13 @@ describe('Karpenter', () => {
     expect(inventory.autoscaledPools[0].templates[0].allocatable).toMatchObject({ 'pods': 12, 'ephemeral-storage': `${89 * 1024}Mi` });
   });
 
+  test('a stated size tells the cores of its type, and a label left open is an assumption', () => {
+    const sizes = { ...HEADER, instanceTypes: [{ name: 'r6i.xlarge', allocatable: { ...SIZE, cpu: '3920m' } }] };
+    const { autoscaledPools, assumptions } = read(nodePool([onDemand, ['karpenter.k8s.aws/instance-cpu', 'In', '4'], ['team', 'Exists']]), sizes);
+    expect(autoscaledPools[0].templates).toHaveLength(1);
+    expect(assumptions).toContainEqual(expect.stringContaining('any value of team'));
+  });
+
   test('an Azure size is known by its name\'s family', () => {
     const sizes = { ...HEADER, instanceTypes: ['Standard_D4s_v5', 'Standard_E4s_v5'].map((name) => ({ name, allocatable: SIZE })) };
     expect(labelsOf(INSTANCE_TYPE, nodePool([onDemand, ['karpenter.azure.com/sku-family', 'In', 'D']]), sizes)).toEqual(['Standard_D4s_v5']);

@@ -9,7 +9,7 @@ import { ObjectMeta, ResourceList } from '../../kubernetes/types';
 import { Declarations } from '../declarations';
 import { Field } from '../field';
 import { InventoryNode, MIRROR_ANNOTATION, SUMMARY_ANNOTATION } from '../model';
-import { amountOf, isRequestable, readListedResources } from '../node-fields';
+import { amountOf, isRequestable, readListedResources, readName } from '../node-fields';
 import { DUMP_COMMAND, GENERATED_CHARACTER } from '../well-known';
 
 interface Line {
@@ -108,6 +108,7 @@ function readPods(sections: Sections, node: InventoryNode, into: Declarations): 
   const listed = rows.map(({ text, location }) => {
     const [namespace, name, cpu, , memory] = text.split(/\s+/).filter((cell) => !cell.startsWith('('));
     const requests = readListedResources(new Field({ cpu, memory }, () => location));
+    [namespace, name].forEach((cell) => readName(new Field(cell, () => location)));
     const identity = guessIdentity(name, node.name);
     const metadata = { name, namespace, ...identity, annotations: { ...identity.annotations, [SUMMARY_ANNOTATION]: 'true' } };
     const spec = { nodeName: node.name, containers: [{ name: 'all', resources: { requests } }] };

@@ -3,7 +3,7 @@ import { Labels } from '../../kubernetes/types';
 import { DescribedInstanceType } from '../declarations';
 import { Field } from '../field';
 
-export const AWS_LABEL_PREFIX = 'karpenter.k8s.aws/instance-';
+const AWS_LABEL_PREFIX = 'karpenter.k8s.aws/instance-';
 const GPU_RESOURCES = new Map([['nvidia', 'nvidia.com/gpu'], ['amd', 'amd.com/gpu'], ['habana', 'habana.ai/gaudi']]);
 
 /** Reads the output of `aws ec2 describe-instance-types`. */
@@ -40,14 +40,14 @@ export function readEc2InstanceTypes(root: Field): DescribedInstanceType[] {
 }
 
 /** What an AWS type's name tells, such as `m6gd.2xlarge`; nothing for another vendor's. */
-export function labelsOfAwsName(name: string): Labels {
+export function labelsOfAwsName(name: string, cores?: number): Labels {
   const [, category, generation, options, size] = /^([a-z]+)(\d+)([-a-z0-9]*)\.([-a-z0-9]+)$/.exec(name) ?? [];
   if (category === undefined) {
     return {};
   }
   const family = category + generation + options;
   const isGraviton = options.startsWith('g') || family === 'a1';
-  return { ...awsLabels({ category, generation, family, size }), [ARCH_LABEL]: isGraviton ? 'arm64' : 'amd64' };
+  return { ...awsLabels({ category, generation, family, size, cpu: cores }), [ARCH_LABEL]: isGraviton ? 'arm64' : 'amd64' };
 }
 
 function awsLabels(facts: Readonly<Record<string, unknown>>): Labels {
