@@ -40,8 +40,9 @@ export class Acceptances {
     return matching[0]?.reason;
   }
 
-  public unused(): Finding[] {
-    return [...this.entries.values()].flat().filter(({ used }) => !used).map(({ rule, workload, locate }) => {
+  /** While the first deployment fails, no what-if is played, so only a misspelt rule is known to match nothing. */
+  public unused(everythingWasPlayed: boolean): Finding[] {
+    return [...this.entries.values()].flat().filter(({ used, rule }) => !used && (everythingWasPlayed || !Object.hasOwn(RULES, rule))).map(({ rule, workload, locate }) => {
       const meant = Object.hasOwn(RULES, rule) ? undefined : likelyIntent(rule, Object.keys(RULES));
       return newFinding('unused-acceptance', Severity.WARNING, workload, `the acceptance of ${rule} matches no finding`, {
         explanation: [meant ? `There is no such rule. Did you mean ${meant}?` : RULES['unused-acceptance'].description],

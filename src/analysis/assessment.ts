@@ -13,6 +13,7 @@ export interface Assessment {
   readonly scenarios: readonly Scenario[];
   /** Empty if the first deployment has no good end to begin from. */
   readonly outcomes: readonly ScenarioOutcome[];
+  readonly playedAll: boolean;
   readonly problems: readonly Problem[];
 }
 
@@ -51,5 +52,5 @@ export function assess(model: Model, acceptances: Acceptances): Assessment {
   const outcomes = search.fitting.length === 0 ? [] : new ScenarioSearch(model, search, scenarios, goal).outcomes;
   const inScenarios = outcomes.flatMap(({ scenario, verdict, witnesses }) => witnesses.flatMap((witness) =>
     problemsIn(model, { verdict, scenario, when: witness.variant.when, runs: [witness.start, witness] }, acceptances)));
-  return { deployment, scenarios, outcomes, problems: groupedByCause([...problems, ...inScenarios]) };
+  return { deployment, scenarios, outcomes, playedAll: search.fitting.length > 0, problems: groupedByCause([...problems, ...inScenarios]) };
 }

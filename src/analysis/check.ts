@@ -48,7 +48,7 @@ export function checkManifests(input: CheckInput): CheckResult {
 
   const others = [...poolFindings(model), ...idleRuleFindings(model), ...sideEffectFindings(assessment), ...uncheckedFindings(unchecked, assumptions)]
     .map((finding) => ({ ...finding, acceptedBecause: acceptances.reasonFor(finding.rule, finding.workload, finding.scenario) }));
-  const all = sortedBy([...failures, ...others, ...acceptances.unused()], ({ severity }) => [Number(severity !== Severity.ERROR)]);
+  const all = sortedBy([...failures, ...others, ...acceptances.unused(assessment.playedAll)], ({ severity }) => [Number(severity !== Severity.ERROR)]);
   const findings = all.filter(({ acceptedBecause }) => acceptedBecause === undefined);
   const report: Report = {
     formatVersion: FORMAT_VERSION,

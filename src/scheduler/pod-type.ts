@@ -39,7 +39,8 @@ export interface PodShape {
   readonly hostPorts: readonly HostPort[];
   readonly quotaCharges: readonly QuotaCharge[];
   readonly profile: Profile;
-  /** Equal for pods that select the same nodes. */
+  /** These are equal for pods that request the same, select the same nodes, and tolerate the same. */
+  readonly requestsKey: string;
   readonly selectionKey: string;
   readonly tolerationsKey: string;
 }
@@ -61,16 +62,18 @@ const DEFAULT_SPREAD: readonly TopologySpreadConstraint[] = [
 
 export function podShapeOf({ spec, refusal }: Admission, quotaCharges: readonly QuotaCharge[], profile: Profile, version: KubernetesVersion): PodShape {
   const scoring = inSchedulerUnits(scoringRequests(spec));
+  const requests = new Map([...inSchedulerUnits(podRequests(spec))].filter(([, amount]) => amount > 0)).set('pods', 1);
   return {
     spec,
     refusal,
     priority: spec.priority ?? 0,
-    requests: new Map([...inSchedulerUnits(podRequests(spec))].filter(([, amount]) => amount > 0)).set('pods', 1),
+    requests,
     scoringCpu: scoring.get('cpu') ?? 0,
     scoringMemory: scoring.get('memory') ?? 0,
     hostPorts: hostPortsOf(spec, version),
     quotaCharges,
     profile,
+    requestsKey: [...requests].join(),
     selectionKey: JSON.stringify([spec.nodeName, spec.nodeName && spec.os, spec.nodeSelector ?? {}, requiredNodeTerms(spec)]),
     tolerationsKey: JSON.stringify(spec.tolerations),
   };

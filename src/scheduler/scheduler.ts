@@ -16,7 +16,8 @@ const MOST_TALLY_CELLS = 8_000_000;
 interface Plugins {
   readonly open: Uint8Array;
   readonly filters: Filters;
-  readonly scores: Scores;
+  /** Made on first use, since proofs and explanations need only the filters. */
+  scores?: Scores;
 }
 
 /** kube-scheduler's cycle for one pod: filter, score, and the nodes that tie for the best. */
@@ -39,7 +40,7 @@ export class Scheduler {
   public bestNodes(pod: Pod): number[] {
     const { nodes, totals, count } = this.findCandidates(pod, sampleSize(this.cluster.nodes.length));
     if (count > 1) {
-      this.pluginsFor(pod).scores.relative.forEach(({ plugin, weight }) => plugin.addTo(this.candidates, weight));
+      this.pluginsFor(pod).scores!.relative.forEach(({ plugin, weight }) => plugin.addTo(this.candidates, weight));
     }
     let best = -Infinity;
     for (let index = 0; index < count; index++) {
@@ -74,7 +75,8 @@ export class Scheduler {
 
   private findCandidates(pod: Pod, limit: number): Candidates {
     const plugins = this.pluginsFor(pod);
-    const { open, filters: { wide } } = plugins;
+    const { open, filters: { local, wide } } = plugins;
+    const scores = (plugins.scores ??= scoresOf(pod.type, this.cluster)).local;
     const { candidates, localScores, scoredTypes, scoredRevisions } = this;
     const { revisions, nodes: { length } } = this.cluster;
     const type = pod.type.index;
@@ -91,7 +93,7 @@ export class Scheduler {
       if (scoredTypes[node] !== type || scoredRevisions[node] !== revisions[node]) {
         scoredTypes[node] = type;
         scoredRevisions[node] = revisions[node];
-        localScores[node] = localScore(plugins, node);
+        localScores[node] = passesAll(local, node) ? localScore(scores, node) : REJECTED;
       }
       if (localScores[node] !== REJECTED && passesAll(wide, node)) {
         candidates.nodes[count] = node;
@@ -122,7 +124,7 @@ export class Scheduler {
     const { cluster } = this;
     const usesVolumes = hasClaims || (type.spec.volumes?.some(isInlineDisk) ?? false);
     this.steps += 10 * STEPS_PER_POD;
-    return { open: openNodes(type, cluster).has, filters: filtersOf(type, cluster, usesVolumes), scores: scoresOf(type, cluster) };
+    return { open: openNodes(type, cluster).has, filters: filtersOf(type, cluster, usesVolumes), scores: undefined };
   }
 
   private startAfresh(): void {
@@ -155,13 +157,10 @@ function passesAll(filters: readonly Filter[], node: number): boolean {
   return true;
 }
 
-function localScore({ filters, scores: { local } }: Plugins, node: number): number {
-  if (!passesAll(filters.local, node)) {
-    return REJECTED;
-  }
+function localScore(scores: Scores['local'], node: number): number {
   let total = 0;
-  for (let index = 0; index < local.length; index++) {
-    total += local[index].weight * local[index].plugin.score(node);
+  for (let index = 0; index < scores.length; index++) {
+    total += scores[index].weight * scores[index].plugin.score(node);
   }
   return total;
 }

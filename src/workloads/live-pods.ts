@@ -3,7 +3,7 @@ import { PodSource } from './kinds/pod-source';
 import { podTermsOf } from './pod-terms';
 import { allContainers, amountsOf } from './requests';
 import { Manifest } from '../input';
-import { SUMMARY_ANNOTATION } from '../inventory/model';
+import { MIRROR_ANNOTATION, SUMMARY_ANNOTATION } from '../inventory/model';
 import { nameOf, namespaceOf, valueAt } from '../kubernetes/objects';
 import { requirementsOf } from '../kubernetes/selectors';
 import { Container, KubeObject, LabelSelector, Labels, PodSpec, Toleration } from '../kubernetes/types';
@@ -21,10 +21,9 @@ export interface LivePod {
   readonly isSummary: boolean;
 }
 
-const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
 const HASH_OWNERS = [['pod-template-hash', 'Deployment'], ['rollouts-pod-template-hash', 'Rollout']];
 
-export function findLivePods(objects: readonly Manifest[], nodeNames: ReadonlySet<string>, assumptions: Set<string>): LivePod[] {
+export function findLivePods(objects: readonly Manifest[], assumptions: Set<string>): LivePod[] {
   const pods: LivePod[] = [];
   for (const manifest of objects) {
     const { object } = manifest;
@@ -34,8 +33,6 @@ export function findLivePods(objects: readonly Manifest[], nodeNames: ReadonlySe
     const spec = valueAt<PodSpec>(object, ['spec']) ?? {};
     if (!spec.nodeName) {
       assumptions.add('Pods in the inventory that have no node yet are left out.');
-    } else if (!nodeNames.has(spec.nodeName)) {
-      assumptions.add('Pods on nodes that the inventory does not list are left out.');
     } else {
       const { labels = {}, annotations = {}, ownerReferences } = object.metadata ?? {};
       const isStatic = MIRROR_ANNOTATION in annotations || ownerReferences?.[0]?.kind === 'Node';

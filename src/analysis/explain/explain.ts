@@ -48,11 +48,11 @@ function messageOf(simulation: Simulation, { rule, failures: [{ workload, pods, 
   const sure = verdict === Verdict.UNSCHEDULABLE;
   if (when === undefined) {
     const placed = runningCount(simulation, workload);
-    const share = `${placed} of ${counted(workload.source.controller === 'DaemonSet' ? placed + pods.length : workload.replicas, 'pod')}`;
+    const desired = workload.source.controller === 'DaemonSet' ? placed + pods.length : workload.replicas;
     if (!sure) {
-      return `in some orders of arrival, only ${share} can be scheduled`;
+      return `in some orders of arrival, ${desired === 1 ? 'its pod gets' : `${pods.length} of its ${desired} pods ${pods.length === 1 ? 'gets' : 'get'}`} no node`;
     }
-    return `${share} can be ${cause.refusal ?? cause.quota ? 'created' : cause.rule === 'kubelet-refusal' ? 'started' : 'scheduled'}`;
+    return `${placed} of ${desired} pods can be ${cause.refusal ?? cause.quota ? 'created' : cause.rule === 'kubelet-refusal' ? 'started' : 'scheduled'}`;
   }
   const opening = when[0].toLowerCase() + when.slice(1);
   if (rule === 'rollout-deadlock') {
@@ -76,9 +76,9 @@ function explainStrategy(simulation: Simulation, { workload, pods }: Failure): s
   if (surge === 0 || !pods[0].workload.own) {
     return ['An old pod is removed, and its successor then finds no place.'];
   }
-  const limits = strategy?.rollingUpdate ? `Its strategy${writtenAt(workload, 'strategy')}` : 'The default strategy (25% surge, 25% unavailable, rounded down)';
+  const limits = strategy?.rollingUpdate?.maxUnavailable !== undefined ? `Its strategy${writtenAt(workload, 'strategy')}` : `The default strategy (maxUnavailable 25% of ${total}, rounded down)`;
   return [unavailable === 0
-    ? `${limits} lets none of the ${counted(total, 'pod')} go before a new one runs, and the new one cannot start beside them.`
+    ? `${limits} lets no old pod go before a new one runs, and the new one cannot start beside ${total === 1 ? 'the old one' : `the ${total} old ones`}.`
     : `${limits} lets ${unavailable} of the ${counted(total, 'pod')} go early, which does not make room for a new one.`];
 }
 

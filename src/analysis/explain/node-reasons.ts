@@ -38,14 +38,18 @@ export function nodeReasons(simulation: Simulation, pods: readonly Pod[]): NodeG
   });
   const groups = sortedBy(groupBy(rows, ({ reasons }) => reasons.join()).values(), (alike) => [Number(alike[0].isShut), -alike.length]);
   const shown = groups.slice(0, MOST_GROUPS).map((alike) => ({
-    names: alike.slice(0, NAMES_SHOWN).map(({ name }) => name),
+    names: firstNames(alike),
     count: alike.length,
     reasons: alike[0].reasons.map((reason) => withFreeAmount(reason, alike.flatMap(({ obstacles }) => obstacles))),
   }));
   const rest = groups.slice(MOST_GROUPS).flat();
   const restReasons = distinct(rest.flatMap(({ reasons }) => reasons));
-  const others = { names: rest.slice(0, NAMES_SHOWN).map(({ name }) => name), count: rest.length, reasons: [`one or more of: ${listed(restReasons, 8)}`] };
+  const others = { names: firstNames(rest), count: rest.length, reasons: [`one or more of: ${listed(restReasons, 8)}`] };
   return rest.length > 0 ? [...shown, others] : shown;
+}
+
+function firstNames(rows: readonly { readonly name: string }[]): string[] {
+  return rows.map(({ name }) => name).sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, NAMES_SHOWN);
 }
 
 function shortOf(resource: string): string {
@@ -92,7 +96,7 @@ export class Wording {
       case 'volume-elsewhere': return `cannot reach the volume of ${obstacle.claim.name}`;
       case 'no-volume': return `has no volume for ${obstacle.claim.name}`;
       case 'spread-label': return `lacks the label ${obstacle.spread.constraint.topologyKey}`;
-      case 'spread': return `one more pod in this ${domainNoun(obstacle.spread.constraint.topologyKey)} would break maxSkew ${obstacle.spread.constraint.maxSkew}`;
+      case 'spread': return `one more pod there would break maxSkew ${obstacle.spread.constraint.maxSkew}`;
       case 'affinity': return `${this.subject(obstacle)}runs no pod that it must join`;
       case 'anti-affinity':
       case 'repelled': return this.repulsion(obstacle, index);

@@ -40,6 +40,8 @@ export interface Problem extends Setting {
 
 /** Beyond this many, findings of one kind are told as one. */
 export const MOST_SEPARATE_FINDINGS = 10;
+/** Beyond this many, so are findings that differ in the label or class at fault, since each takes a look at every node. */
+const MOST_EXPLAINED = 200;
 
 const SCENARIO_RULES: Record<ScenarioKind, RuleId> = {
   rollout: 'rollout-deadlock',
@@ -87,7 +89,7 @@ function rootFinder({ cluster }: Simulation, failures: readonly Failure[]): (fai
   };
 }
 
-export function sizeOf({ failures, dependents }: Problem): number {
+function sizeOf({ failures, dependents }: Problem): number {
   return sumOf(failures, ({ pods }) => pods.length) + dependents.length;
 }
 
@@ -97,8 +99,15 @@ export function groupedByCause(problems: readonly Problem[]): Problem[] {
   const surestFirst = sortedBy(problems, (problem) => [Number(problem.verdict !== Verdict.UNSCHEDULABLE), -sizeOf(problem)]);
   const once = distinctBy(surestFirst, ({ scenario, rule, failures }) => `${scenario?.label} ${rule} ${failures[0].workload.id}`);
   // Each rollout is an event of its own, so two that stall do not share a cause.
-  const shared = joined(once, (problem) => (problem.failures[0].cause.sharedAs && problem.rule !== 'rollout-deadlock' ? kindOf(problem) + problem.failures[0].cause.sharedAs : problem));
-  return sortedBy(shared.length > MOST_SEPARATE_FINDINGS ? joined(shared, kindOf) : shared, (problem) => [-sizeOf(problem)]);
+  const sharedCauseOf = ({ rule, failures }: Problem): string | undefined => (rule === 'rollout-deadlock' ? undefined : failures[0].cause.sharedAs);
+  let groups = joined(once, (problem) => (sharedCauseOf(problem) ? kindOf(problem) + sharedCauseOf(problem) : problem));
+  if (groups.length > MOST_SEPARATE_FINDINGS) {
+    groups = joined(groups, (problem) => (sharedCauseOf(problem) ? problem : kindOf(problem)));
+  }
+  if (groups.length > MOST_EXPLAINED) {
+    groups = [...groups.slice(0, MOST_EXPLAINED), ...joined(groups.slice(MOST_EXPLAINED), kindOf)];
+  }
+  return sortedBy(groups, (problem) => [Number(problem.scenario !== undefined), -sizeOf(problem)]);
 }
 
 function joined(problems: readonly Problem[], keyOf: (problem: Problem) => unknown): Problem[] {

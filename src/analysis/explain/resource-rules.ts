@@ -2,7 +2,7 @@ import { openNodesOf } from './cause';
 import { amountOf, counted, listed, nameOfWorkload, writtenAt } from './words';
 import { groupBy, maxOf, sortedBy, sumOf } from '../../kubernetes/collections';
 import { nameOf } from '../../kubernetes/objects';
-import { describeAmount, describeThousandths } from '../../kubernetes/quantity';
+import { describeThousandths } from '../../kubernetes/quantity';
 import { roomOn } from '../../scheduler/cluster-node';
 import { Pod } from '../../scheduler/pod';
 import { freeOn } from '../../scheduler/resource-table';
@@ -19,23 +19,26 @@ export function explainShortage(simulation: Simulation, pods: readonly Pod[], re
   const asks = `Each pod of ${nameOfWorkload(pod.workload)} requests ${amountOf(resource, request)}${writtenAt(pod.workload, 'containers')}${originOf(pod, resource)}.`;
   const largest = maxOf(open, (node) => roomOn(cluster.nodes[node], resource));
   if (largest < request) {
-    return [asks, largest <= 0 ? `No open node has any ${resource}.` : `The largest open node can allocate ${describeAmount(resource, largest)}, which is ${describeAmount(resource, request - largest)} too little.`];
+    return [asks, largest <= 0 ? `No open node has any ${resource}.` : `The largest open node can allocate ${amountOf(resource, largest)}, so it is ${amountOf(resource, request - largest)} short.`];
+  }
+  const short = open.filter((node) => freeOn(column, node) < request);
+  if (short.length < open.length) {
+    return resource === 'pods' ? [] : [`${asks} ${listed(short.map((node) => cluster.nodes[node].name))} ${short.length === 1 ? 'has' : 'have'} less than that free.`];
   }
   const holders = sortedBy(groupBy(open.flatMap((node) => cluster.podsOn[node]), ({ workload }) => workload), ([, held]) => [-heldBy(held, resource)])
     .filter(([, held]) => heldBy(held, resource) > 0)
-    .map(([workload, held]) => `${nameOfWorkload(workload)} (${describeAmount(resource, heldBy(held, resource))})`);
+    .map(([workload, held]) => `${nameOfWorkload(workload)} (${amountOf(resource, heldBy(held, resource))})`);
   const reserved = sumOf(open, (node) => cluster.nodes[node].reserved.get(resource) ?? 0);
-  const taken = [...reserved > 0 ? [`a reservation (${describeAmount(resource, reserved)})`] : [], ...holders];
-  const short = open.filter((node) => freeOn(column, node) < request);
-  const mostFree = Math.max(0, maxOf(short, (node) => freeOn(column, node)));
+  const taken = [...reserved > 0 ? [`a reservation (${amountOf(resource, reserved)})`] : [], ...holders];
+  const mostFree = Math.max(0, maxOf(open, (node) => freeOn(column, node)));
   const free = sumOf(open, (node) => Math.max(0, freeOn(column, node)));
   const where = open.length === 1 ? `${cluster.nodes[open[0]].name} has` : `The ${open.length} open nodes have`;
   return [
     ...resource === 'pods' ? [] : [asks],
     `${where} ${amountOf(resource, sumOf(open, (node) => column.allocatable[node]))}, taken by ${listed(taken)}.`,
-    ...short.length < open.length ? [] : [resource === 'pods'
+    resource === 'pods'
       ? `${counted(pods.length, 'more slot')} would be needed.`
-      : `${describeAmount(resource, free)} is free${free > mostFree ? `, but at most ${describeAmount(resource, mostFree)} on one node` : ''}: ${describeAmount(resource, request - mostFree)} too little for a pod.`],
+      : `That leaves ${amountOf(resource, free)}${free > mostFree ? `, and at most ${amountOf(resource, mostFree)} on one node` : ''}, so a pod is ${amountOf(resource, request - mostFree)} short.`,
   ];
 }
 

@@ -3,7 +3,7 @@ import { Candidate, joinFixes } from './candidate';
 import { addingNodes, pinning, tolerating } from './node-fixes';
 import { mendingRules, softeningRules } from './rule-fixes';
 import { easingBudget, easingRollout, loweringReplicas, loweringRequests, pleasingAdmission, raisingPriority } from './size-fixes';
-import { distinct, groupBy } from '../../kubernetes/collections';
+import { cached, distinct, groupBy } from '../../kubernetes/collections';
 import { findPodSources } from '../../workloads/kinds';
 import { Workload } from '../../workloads/workload';
 import { scenariosOf, searchDeployment, workloadIdsOf } from '../assessment';
@@ -29,6 +29,7 @@ type Result = { readonly holds: boolean; readonly deadlocked: readonly Workload[
 /** Offers a fix only once a whole new check has passed with it. */
 export class FixFinder {
   private stepsLeft = STEPS;
+  private readonly results = new Map<string, Result>();
   private readonly poolErrors: number;
 
   /** `costOfCheck` is the steps that the first check took. */
@@ -42,9 +43,11 @@ export class FixFinder {
     const reserve = Math.max(0, Math.min(this.stepsLeft - this.costOfCheck, (this.stepsLeft * others) / (others + 1)));
     const canAfford = (checks: number): boolean => this.stepsLeft - checks * this.costOfCheck >= reserve;
     const fixes = new Map<string, Fix>();
+    this.results.clear();
     for (const candidate of canAfford(1) ? this.candidatesFor(problem, rivals) : []) {
       if (fixes.size < MOST_FIXES && !fixes.has(candidate.id) && canAfford(1)) {
-        const fix = this.mildest(candidate, problem, canAfford);
+        const fix = this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, false))
+          ?? this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, true));
         if (fix) {
           fixes.set(candidate.id, fix);
         }
@@ -90,11 +93,11 @@ export class FixFinder {
   }
 
   /** Bisects the attempts, on the guess that a more drastic one works wherever a milder one does. */
-  private mildest({ attempts, guess = 0 }: Candidate, problem: Problem, canAfford: (checks: number) => boolean): Fix | undefined {
+  private mildest({ attempts, guess = 0 }: Candidate, canAfford: (checks: number) => boolean, checked: (attempt: Fix) => Fix | undefined): Fix | undefined {
     let best: Fix | undefined;
     let [low, high] = [0, attempts.length - 1];
     for (let index = Math.max(0, guess); low <= high && canAfford(best ? 3 : 1); index = best ? (low + high) >> 1 : high) {
-      const fix = this.checked(attempts[index], problem);
+      const fix = checked(attempts[index]);
       best = fix ?? best;
       [low, high] = fix ? [low, index - 1] : [index + 1, high];
     }
@@ -102,15 +105,15 @@ export class FixFinder {
   }
 
   /** A fix that fills the nodes exactly tends to deadlock the next rollout, so it may come with a change of strategy. */
-  private checked(fix: Fix, problem: Problem): Fix | undefined {
-    const { holds, deadlocked } = this.check(fix, problem);
-    const strategies = deadlocked.flatMap((workload) => easingRollout(workload).slice(0, 1)).map(({ attempts: [attempt] }) => attempt);
+  private checked(fix: Fix, problem: Problem, allowDowntime: boolean): Fix | undefined {
+    const { holds, deadlocked } = cached(this.results, fix.description, () => this.check(fix, problem));
+    const strategies = deadlocked.filter(({ replicas }) => allowDowntime || replicas > 1).flatMap((workload) => easingRollout(workload).slice(0, 1)).map(({ attempts: [attempt] }) => attempt);
     if (holds || strategies.length === 0 || strategies.length < deadlocked.length) {
       return holds ? fix : undefined;
     }
-    const more = strategies.length > 1 ? ` (and so ${counted(strategies.length - 1, 'other workload')})` : '';
-    const both = joinFixes(`${fix.description}, and ${strategies[0].description}${more}`, [fix, ...strategies]);
-    return this.check(both, problem).holds ? both : undefined;
+    const more = strategies.length > 1 ? ` (and likewise ${counted(strategies.length - 1, 'other workload')})` : '';
+    const both = joinFixes(`${fix.description}; so that updates finish, also ${strategies[0].description}${more}`, [fix, ...strategies]);
+    return cached(this.results, both.description, () => this.check(both, problem)).holds ? both : undefined;
   }
 
   private check(fix: Fix, problem: Problem): Result {
@@ -128,7 +131,8 @@ export class FixFinder {
     const unfinished = others.filter(({ scenario }) => !scenario);
     const excused = new Set(unfinished.flatMap(workloadIdsOf));
     const deployment = searchDeployment(model, excused, true);
-    if (deployment.worst.troubles.length > 0 || (!problem.scenario && unfinished.some(({ acceptedBecause }) => acceptedBecause === undefined))) {
+    const stillStopped = !deployment.sawEverythingFit && unfinished.some(({ acceptedBecause }) => acceptedBecause === undefined);
+    if (deployment.worst.troubles.length > 0 || (!problem.scenario && stillStopped)) {
       return { holds: deployment.worst.troubles.length === 0, deadlocked: [] };
     }
     const known = new Set(others.flatMap((other) => workloadIdsOf(other).map((id) => `${other.scenario?.label} ${id}`)));

@@ -36,7 +36,7 @@ export function uncheckedFindings(unchecked: FoundPods['unchecked'], assumptions
   return unchecked.map(({ manifest, reason }) => {
     const id = idOf(manifest.object);
     assumptions.add(`${id} is unchecked: ${reason}.`);
-    return newFinding('unchecked-resource', Severity.WARNING, id, `it is unchecked: ${reason}`, {
+    return newFinding('unchecked-resource', Severity.WARNING, id, `its pods are unchecked: ${reason}`, {
       explanation: [RULES['unchecked-resource'].description],
       location: manifest.locate(),
     });

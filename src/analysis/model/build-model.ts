@@ -49,7 +49,7 @@ export function buildModel(input: CheckInput, sources: readonly Declared[]): Mod
   const { inventory } = input;
   const assumptions = new Set(inventory.assumptions);
   const version = targetVersion(input, assumptions);
-  const livePods = findLivePods(inventory.objects, new Set(inventory.nodes.map(({ name }) => name)), assumptions);
+  const livePods = findLivePods(inventory.objects, assumptions);
   const others = inventory.objects.filter(({ object }) => object.kind !== 'Pod');
   const context = { version, assumptions, catalog: new Catalog([...classesImpliedBy(livePods), ...others], input.manifests) };
 

@@ -44,17 +44,8 @@ export class TypeRegistry {
     const { namespace } = source;
     const siblings = this.siblingsOf(source, labels);
     return cached(cached(this.typesByShape, shape, () => new Map<string, PodType>()), JSON.stringify([labels, siblings, hasClaims]), () => {
-      const { spec, refusal, priority, requests, scoringCpu, scoringMemory, hostPorts, quotaCharges, profile, selectionKey, tolerationsKey } = shape;
-      const type: PodType = {
-        // Spelled out, so that all types have one hidden class.
-        spec, refusal, priority, requests, scoringCpu, scoringMemory, hostPorts, quotaCharges, profile, selectionKey, tolerationsKey,
-        index: this.types.length,
-        namespace,
-        labels,
-        terms: termsOf(spec, labels, this.context.version),
-        spread: spreadOf(shape, labels, siblings),
-        budgets: [],
-      };
+      const terms = termsOf(shape.spec, labels, this.context.version);
+      const type = { ...shape, index: this.types.length, namespace, labels, terms, spread: spreadOf(shape, labels, siblings), budgets: [] };
       this.types.push(type);
       return type;
     });

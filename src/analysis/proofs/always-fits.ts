@@ -1,5 +1,6 @@
 import { Demand, exhaustedQuota, nodesOf } from './demands';
-import { cached, groupBy, maxOf, minOf, sumOf } from '../../kubernetes/collections';
+import { Load, cannotFill, loadOf } from './filling';
+import { cached, distinct, groupBy, sumOf } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
 import { isNeverTried } from '../../scheduler/diagnosis';
 import { NO_DOMAIN, NodeMask } from '../../scheduler/node-index';
@@ -8,49 +9,71 @@ import { clashingPort } from '../../scheduler/plugins/node-ports';
 import { PodTopologySpread, spreadCounts } from '../../scheduler/plugins/pod-topology-spread';
 import { isExclusive, isInlineDisk } from '../../scheduler/plugins/volume-restrictions';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
-import { freeOn } from '../../scheduler/resource-table';
 import { Claim } from '../../workloads/claims';
 import { Simulation } from '../simulation/simulation';
 
-/** Above this many pairs of a demand with a node or another demand, runs are cheaper than the argument. */
-const MOST_PAIRS = 2_000_000;
+/** Above this many pairs of a demand with a node or an unlike demand, runs are cheaper than the argument. */
+const MOST_PAIRS = 500_000;
 
 /** Shows that a pod always finds a node, by showing that all other pods together cannot shut all of its nodes. It does not rest on scores. */
 export class CannotBeBlocked {
   private readonly overlaps = new Map<number, boolean>();
+  private readonly loads = new Map<NodeMask, Load[]>();
+  private readonly answers = new Map<string, boolean>();
+  private readonly byType: ReadonlyMap<PodType, Demand[]>;
+  private readonly withPorts: readonly Demand[];
   private readonly claimUsers: ReadonlyMap<Claim, unknown[]>;
   private readonly affordable: boolean;
 
   public constructor(private readonly simulation: Simulation, private readonly demands: readonly Demand[]) {
-    const claims = [...simulation.queues].flatMap(({ waiting }) => waiting.flatMap((pod) => pod.claims));
+    const claims = [...simulation.queues].flatMap(({ waiting }) => (waiting[0].claims.length > 0 ? waiting.flatMap((pod) => pod.claims) : []));
+    const kinds = distinct(demands.map(({ pod, open }) => `${open.id} ${pod.type.requestsKey}`)).length;
     this.claimUsers = groupBy(claims, (claim) => claim);
-    this.affordable = demands.length * (demands.length + simulation.cluster.nodes.length) <= MOST_PAIRS && simulation.reconcilers.length === 0;
+    this.byType = groupBy(demands, ({ pod }) => pod.type);
+    this.withPorts = demands.filter(({ pod }) => pod.type.hostPorts.length > 0);
+    this.affordable = demands.length * (kinds + simulation.cluster.nodes.length) <= MOST_PAIRS && simulation.reconcilers.length === 0;
   }
 
   public holdsForAll(): boolean {
-    // Spread constraints are the likeliest to defeat the argument, so they go first.
-    const hasSpread = ({ pod }: Demand): boolean => pod.type.spread.some(({ hard }) => hard);
     return this.affordable && !exhaustedQuota(this.demands)
-      && [...this.demands.filter(hasSpread), ...this.demands.filter((demand) => !hasSpread(demand))].every((demand) => this.holdsFor(demand));
+      && this.demands.every((demand) => this.isSimple(demand)) && this.demands.every((demand) => this.holdsFor(demand));
   }
 
-  /** `rivals` includes the demand itself; `revisions` are the types that its pods may have. */
-  public holdsFor(demand: Demand, rivals = this.demands, revisions = [demand.pod.type]): boolean {
-    const { pod } = demand;
-    if (!this.affordable || isNeverTried(pod) || requiredTerms(pod.type, false).length > 0 || !this.hasSimpleVolumes(demand)) {
+  /** `successor` stands in for the demand, as during its rollout: its pods may be of either type. */
+  public holdsFor(demand: Demand, successor = demand): boolean {
+    if (!this.affordable || !this.isSimple(successor)) {
       return false;
     }
-    const others = rivals.map((rival) => (rival === demand ? { ...rival, count: rival.pins ? 0 : rival.count - 1 } : rival));
-    const nearby = others.filter(({ open }) => this.overlap(open, demand.open));
+    const { pod } = successor;
+    const siblings = { ...successor, count: successor.pins ? 0 : successor.count - 1 };
     const filters = this.simulation.scheduler.preparedFilters(pod).filter((filter) => !(filter instanceof PodTopologySpread));
-    const typesOf = (rival: Demand): PodType[] => (rival.pod === pod ? revisions : [rival.pod.type]);
-    const repellers = this.repellers(pod.type, others, nearby, typesOf);
-    const portHolders = sumOf(nearby, (rival) => (clashingPort(pod.type, rival.pod.type) ? rival.count : 0));
-    return this.regionsOf(demand)?.every((region) => {
+    const repellers = this.repellers(demand, siblings);
+    const portHolders = pod.type.hostPorts.length === 0 ? 0 : siblings.count + sumOf(this.withPorts, (rival) =>
+      (rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(pod.type, rival.pod.type) ? rival.count : 0));
+    return this.regionsOf(successor)?.every((region) => {
       const usable = region.filter((node) => filters.every((filter) => filter.passes(node)));
       const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
-      return shut < usable.length && this.cannotFill(pod.type, usable, shut, nearby);
+      const own = [loadOf(demand, -1), loadOf(siblings, 1)];
+      const question = `${demand.open.id} ${pod.type.requestsKey} ${own[0].count + own[1].count} ${own[0].onOneNode + own[1].onOneNode} ${shut} ${usable.join()}`;
+      return shut < usable.length && cached(this.answers, question, () => cannotFill(this.simulation, pod.type, usable, shut, [...this.loadOn(demand.open), ...own]));
     }) ?? false;
+  }
+
+  private isSimple({ pod }: Demand): boolean {
+    const isFree = (claim: Claim): boolean => (claim.volume
+      ? !isExclusive(claim)
+      : claim.provisioning !== undefined && this.claimUsers.get(claim)?.length === 1 && claim.users === 0 && claim.candidates.length === 0);
+    return !isNeverTried(pod) && requiredTerms(pod.type, false).length === 0 && !pod.type.spec.volumes?.some(isInlineDisk)
+      && (pod.claims.length === 0 || (pod.claims.every(isFree) && !this.simulation.cluster.nodes.some(({ volumeLimits }) => volumeLimits)));
+  }
+
+  /** All pods that may land on any of these nodes, summed by size. */
+  private loadOn(open: NodeMask): Load[] {
+    return cached(this.loads, open, () => {
+      const nearby = this.demands.filter((rival) => this.overlap(rival.open, open));
+      return [...groupBy(nearby, ({ pod }) => pod.type.requestsKey).values()].map((alike) => alike.map((rival) => loadOf(rival, 1))).map((loads) => (
+        { requests: loads[0].requests, count: sumOf(loads, ({ count }) => count), onOneNode: sumOf(loads, ({ onOneNode }) => onOneNode) }));
+    });
   }
 
   /** Sets of nodes of which each must keep one usable: a DaemonSet's every node, a spread's every domain, or else all together. */
@@ -59,34 +82,26 @@ export class CannotBeBlocked {
     const nodes = nodesOf(demand);
     const [count, ...more] = demand.pod.type.spec.nodeName ? [] : spreadCounts(demand.pod.type, cluster, true);
     if (demand.pins) {
-      return count || nodes.length < demand.count ? undefined : nodes.map((node) => [node]);
+      return count || nodes.length < demand.pins.length ? undefined : nodes.map((node) => [node]);
     }
     if (!count) {
       return [nodes];
     }
     const domains = cluster.index.domainsOf(count.eligible, count.topology);
     const byDomain = groupBy(nodes, (node) => count.topology.domainOf[node]);
-    const isSimple = more.length === 0 && domains.length >= (count.spread.constraint.minDomains ?? 1);
-    return isSimple ? Array.from(domains, (domain) => byDomain.get(domain) ?? []) : undefined;
-  }
-
-  private hasSimpleVolumes({ pod }: Demand): boolean {
-    const isSimple = (claim: Claim): boolean => (claim.volume
-      ? !isExclusive(claim)
-      : claim.provisioning !== undefined && this.claimUsers.get(claim)?.length === 1 && claim.users === 0 && claim.candidates.length === 0);
-    return !pod.type.spec.volumes?.some(isInlineDisk)
-      && (pod.claims.length === 0 || (pod.claims.every(isSimple) && !this.simulation.cluster.nodes.some(({ volumeLimits }) => volumeLimits)));
+    const isPlain = more.length === 0 && domains.length >= (count.spread.constraint.minDomains ?? 1);
+    return isPlain ? Array.from(domains, (domain) => byDomain.get(domain) ?? []) : undefined;
   }
 
   /** By topology key, how many of the other pods could shut a domain by anti-affinity. */
-  private repellers(type: PodType, others: readonly Demand[], nearby: readonly Demand[], typesOf: (rival: Demand) => PodType[]): Map<string, number> {
+  private repellers(demand: Demand, siblings: Demand): [string, number][] {
     const { cluster } = this.simulation;
-    const byKey = groupBy(repulsionsOf(type, cluster), ({ term }) => term.term.topologyKey);
-    return new Map([...byKey].map(([key, repulsions]) => {
+    return [...groupBy(repulsionsOf(siblings.pod.type, cluster), ({ term }) => term.term.topologyKey)].map(([key, repulsions]) => {
       const isLocal = key === HOSTNAME_LABEL && cluster.index.topology(key).values.length === cluster.nodes.length;
-      const repels = (other: PodType): boolean => repulsions.some(({ pods }) => cluster.podSets.has(pods, other));
-      return [key, sumOf(isLocal ? nearby : others, (rival) => (typesOf(rival).some(repels) ? rival.count : 0))];
-    }));
+      const types = new Set(repulsions.flatMap(({ pods }) => pods.types));
+      const rivals = [...types].flatMap((type) => this.byType.get(type) ?? []).filter((rival) => rival !== demand && (!isLocal || this.overlap(rival.open, demand.open)));
+      return [key, sumOf(rivals, ({ count }) => count) + (types.has(demand.pod.type) || types.has(siblings.pod.type) ? siblings.count : 0)];
+    });
   }
 
   private mostNodesIn(domains: number, key: string, nodes: readonly number[]): number {
@@ -96,26 +111,6 @@ export class CannotBeBlocked {
     }
     const sizes = [...groupBy(nodes.filter((node) => domainOf[node] !== NO_DOMAIN), (node) => domainOf[node]).values()].map(({ length }) => length);
     return sumOf(sizes.sort((a, b) => b - a).slice(0, domains), (size) => size);
-  }
-
-  /**
-   * To shut a node, rivals must overfill one of its resources. Weigh each rival by its largest share of any resource:
-   * a full node then holds at least a known weight, and the rivals may not weigh enough to fill all but the `shut` ones.
-   */
-  private cannotFill(type: PodType, nodes: readonly number[], shut: number, rivals: readonly Demand[]): boolean {
-    const { cluster, scheduler } = this.simulation;
-    scheduler.steps += 4 * (nodes.length + rivals.length);
-    const needs = cluster.resources.demandsOf(type).map(({ column, amount }) => {
-      const toFill = nodes.map((node) => freeOn(column, node) - amount + 1);
-      const mostOnOneNode = sumOf(rivals, ({ pod, count, onePerNode }) => Math.min(count, onePerNode ? 1 : count) * (pod.type.requests.get(column.name) ?? 0));
-      return { name: column.name, toFill, mostOnOneNode, scale: sumOf(toFill, (room) => room) };
-    }).filter(({ toFill, mostOnOneNode }) => toFill.some((room) => room <= mostOnOneNode));
-    const weights = Float64Array.from(nodes, (_, index) =>
-      minOf(needs, ({ toFill, mostOnOneNode, scale }) => (toFill[index] <= mostOnOneNode ? toFill[index] / scale : Infinity)));
-    const needed = sumOf(weights.sort().subarray(0, nodes.length - shut), (weight) => weight);
-    const available = sumOf(rivals, ({ pod, count }) => count * Math.max(0, maxOf(needs, ({ name, scale }) => (pod.type.requests.get(name) ?? 0) / scale)));
-    // The margin covers rounding.
-    return needs.every(({ scale }) => scale > 0) && available * (1 + 1e-13 * (nodes.length + rivals.length)) < needed;
   }
 
   private overlap(left: NodeMask, right: NodeMask): boolean {

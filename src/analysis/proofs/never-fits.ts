@@ -24,7 +24,8 @@ export function whyNeverFits(simulation: Simulation, demands: readonly Demand[],
   if (barred) {
     return `the scheduler never tries a pod of ${barred.pod.workload.id}`;
   }
-  return cluster.journal.tryOut(() => {
+  // Rollouts that are under way make and remove pods, which these arguments do not follow.
+  return simulation.reconcilers.length > 0 ? undefined : cluster.journal.tryOut(() => {
     // Preemption might clear any of these away, so count on their room.
     const highest = maxOf(all.filter(({ pod }) => simulation.mayPreempt(pod.type)), ({ pod }) => pod.type.priority);
     const removable = cluster.podsOn.flat().filter((pod) => !isRunning(pod) || pod.type.priority < highest);

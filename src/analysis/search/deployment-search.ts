@@ -3,7 +3,7 @@ import { Fingerprints } from './fingerprints';
 import { Strategy, sample } from './sample';
 import { Strategies } from './strategies';
 import { nodeClasses } from './symmetry';
-import { cached, sortedBy } from '../../kubernetes/collections';
+import { cached, compareRanks, groupBy, sortedBy } from '../../kubernetes/collections';
 import { Change } from '../../scheduler/journal';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { Workload } from '../../workloads/workload';
@@ -37,6 +37,14 @@ const MOST_STARTS = 200;
 /** A workload is in danger if, after a run, fewer nodes than this could take another of its pods. */
 const COMFORTABLE_NODES = 3;
 
+function isDaemon({ pod }: Trouble): boolean {
+  return pod.pin !== NO_NODE;
+}
+
+function badness(troubles: readonly Trouble[]): number[] {
+  return [troubles.length, -troubles.filter(isDaemon).length];
+}
+
 export function verdictOf(someFit: boolean, someFail: boolean): Verdict {
   return !someFit ? Verdict.UNSCHEDULABLE : someFail ? Verdict.ORDER_DEPENDENT : Verdict.SCHEDULABLE;
 }
@@ -52,14 +60,17 @@ export class DeploymentSearch {
   public readonly fitting: Run[] = [];
   public worst!: Run;
   public knowsAllFitting = false;
-  /** No pod can ever be without a node, so none preempts, and no pool grows. */
-  public neverBlocked = false;
+  /** Whether some run placed the excused workloads' pods too. */
+  public sawEverythingFit = false;
+  /** No run preempts a pod or grows a pool. */
+  public readonly movesNoResident: boolean;
   /** For each workload of the manifests, the other teams' workloads that it preempted in some run. */
   public readonly preempted = new Map<Workload, Set<Workload>>();
   public readonly demands: readonly Demand[];
   public readonly bound: CannotBeBlocked;
   public readonly strategies: Strategies;
   private readonly simulation: Simulation;
+  private readonly byWorkload: ReadonlyMap<Workload, Demand[]>;
   private readonly seen = new Set<number>();
   private readonly lastStep: number;
   private prints?: Fingerprints;
@@ -75,8 +86,10 @@ export class DeploymentSearch {
     this.demands = waitingDemands(this.simulation);
     this.bound = new CannotBeBlocked(this.simulation, this.demands);
     this.strategies = new Strategies(this.simulation);
-    this.neverBlocked = this.bound.holdsForAll();
-    this.proof = this.neverBlocked ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
+    this.byWorkload = groupBy(this.demands, ({ pod }) => pod.workload);
+    this.proof = this.bound.holdsForAll() ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
+    this.movesNoResident = this.proof !== undefined
+      || (!this.simulation.supplier.canGrow && !this.demands.some(({ pod }) => this.simulation.mayPreempt(pod.type)));
     this.lastStep = this.simulation.scheduler.steps + SAMPLING_STEPS;
     this.settle();
   }
@@ -100,6 +113,10 @@ export class DeploymentSearch {
     return this.prints ??= new Fingerprints(this.simulation, nodeClasses(this.model, this.goal.namedNodes));
   }
 
+  public demandsOf(workload: Workload): readonly Demand[] {
+    return this.byWorkload.get(workload) ?? [];
+  }
+
   /** Finds more of the states from which what-ifs begin. */
   public gatherStarts(): void {
     this.exploreAll(() => true);
@@ -112,6 +129,10 @@ export class DeploymentSearch {
     this.run(this.strategies.hardestLast());
     if (this.worst.troubles.length > 0 && !this.goal.stopAtFailure) {
       this.proof = this.whyNeverFits();
+      // Where a DaemonSet and another pod cannot both fit, users expect to hear of the other.
+      if (this.proof && this.worst.troubles.some(isDaemon)) {
+        this.run(this.strategies.daemonSetsFirst());
+      }
     }
     this.sampleUpTo(() => RUNS.first);
     if (!this.isSettled()) {
@@ -184,10 +205,12 @@ export class DeploymentSearch {
   /** Takes in the end state that the simulation is in. */
   private note(): void {
     const { simulation } = this;
-    const troubles = simulation.troubles().filter(({ pod: { workload } }) => workload.own && !this.goal.excused.has(workload.id));
+    const own = simulation.troubles().filter(({ pod }) => pod.workload.own);
+    const troubles = own.filter(({ pod }) => !this.goal.excused.has(pod.workload.id));
+    this.sawEverythingFit ||= own.length === 0;
     const run = (): Run => ({ changes: simulation.journal.since(this.model.start), troubles, placements: simulation.placements.length });
     this.lastStranded = troubles.at(this.runs % Math.max(1, troubles.length))?.pod ?? this.lastStranded;
-    if (troubles.length > (this.worst?.troubles.length ?? -1)) {
+    if (!this.worst || compareRanks(badness(troubles), badness(this.worst.troubles)) > 0) {
       this.worst = run();
     }
     // A run that costs much is not worth a fingerprint: no two of those are alike.
@@ -205,7 +228,6 @@ export class DeploymentSearch {
     const counted = this.demands.filter(({ pod }) => pod.workload.own && !this.goal.excused.has(pod.workload.id));
     const stranded = new Set(this.worst.troubles.map(({ pod }) => pod.type));
     const suspects = counted.filter(({ pod }) => stranded.has(pod.type));
-    // Rollouts that are under way make and remove pods, which the bounds do not follow.
-    return this.simulation.reconcilers.length > 0 ? undefined : whyNeverFits(this.simulation, counted, suspects, this.demands);
+    return whyNeverFits(this.simulation, counted, suspects, this.demands);
   }
 }

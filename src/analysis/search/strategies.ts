@@ -29,6 +29,10 @@ export class Strategies {
     return { random: this.nextRandom(), ranksOf: (pod) => this.difficultyOf(pod).map((rank) => -rank) };
   }
 
+  public daemonSetsFirst(): Strategy {
+    return { random: this.nextRandom(), ranksOf: (pod) => [Number(pod.pin === NO_NODE), ...this.difficultyOf(pod)] };
+  }
+
   public atRandom(): Strategy {
     const random = this.nextRandom();
     const isSmall = this.simulation.cluster.nodes.length * this.simulation.queues.size < 5000;

@@ -1,18 +1,17 @@
+import { rolloutBound } from './rollout-bound';
 import { Scenario } from './scenario';
 import { InputError, LIMITS } from '../../input';
 import { range, sumOf } from '../../kubernetes/collections';
 import { likelyIntent } from '../../kubernetes/spelling';
 import { Pod, isRunning } from '../../scheduler/pod';
-import { Workload } from '../../workloads/workload';
 import { Model } from '../model/build-model';
 import { Templated } from '../model/pod-factory';
 import { WhatIfs } from '../options';
 import { CannotBeBlocked } from '../proofs/always-fits';
-import { Demand, exhaustedQuota, waitingDemands } from '../proofs/demands';
+import { waitingDemands } from '../proofs/demands';
 import { whyNeverFits } from '../proofs/never-fits';
 import { Verdict } from '../report';
-import { DeploymentSearch } from '../search/deployment-search';
-import { rolloutLimits, startRollout } from '../simulation/rollouts';
+import { startRollout } from '../simulation/rollouts';
 import { Simulation } from '../simulation/simulation';
 
 type Growth = ReadonlyMap<Templated, number>;
@@ -86,40 +85,8 @@ function growthScenario({ simulation }: Model, when: string, growth: Growth): Pi
     if (new CannotBeBlocked(simulation, grown).holdsForAll()) {
       return Verdict.SCHEDULABLE;
     }
-    return isProvedImpossible(simulation, grown, suspects) ? Verdict.UNSCHEDULABLE : undefined;
+    return whyNeverFits(simulation, grown, suspects) ? Verdict.UNSCHEDULABLE : undefined;
   });
   return { variants: [{ when, nodes: [], begin }], bound };
 }
 
-function isProvedImpossible(simulation: Simulation, demands: readonly Demand[], suspects: readonly Demand[]): boolean {
-  return simulation.reconcilers.length === 0 && whyNeverFits(simulation, demands, suspects) !== undefined;
-}
-
-/**
- * A stuck rollout has at most the replicas running beside the pod that waits, and one fewer if a pod may be unavailable.
- * So it is as safe, or as hopeless, as a first deployment with one pod more or none.
- */
-function rolloutBound(workload: Templated, simulation: Simulation, { demands, bound, neverBlocked }: DeploymentSearch): Verdict | undefined {
-  const own = demands.find(({ pod }) => pod.workload === (workload as Workload));
-  if (!own || own.pod.claims.length > 0 || (!own.pins && own.count !== workload.replicas)) {
-    return undefined;
-  }
-  const { surge, unavailable } = rolloutLimits(workload, own.count);
-  const withOwn = (replacement: Demand): Demand[] => demands.map((demand) => (demand === own ? replacement : demand));
-  const staysPut = neverBlocked || (!simulation.supplier.canGrow && !demands.some(({ pod }) => simulation.mayPreempt(pod.type)));
-  if (staysPut && !(own.pins && surge > 0)) {
-    // A pod that can preempt does not wait for old pods to go, so all of them count against it.
-    const mostPods = surge > 0 && simulation.mayPreempt(workload.type) ? 2 * own.count : own.count + Number(unavailable === 0);
-    const next = { ...own, pod: { ...own.pod, type: workload.nextType! }, count: mostPods, onePerNode: own.pins !== undefined };
-    const rivals = withOwn(next);
-    if (!exhaustedQuota(rivals) && bound.holdsFor(next, rivals, [workload.type, workload.nextType!])) {
-      return Verdict.SCHEDULABLE;
-    }
-  }
-  const ignoresRevision = JSON.stringify([workload.type.terms, workload.type.spread.filter(({ hard }) => hard)])
-    === JSON.stringify([workload.nextType!.terms, workload.nextType!.spread.filter(({ hard }) => hard)]);
-  const oneMore = { ...own, count: own.count + 1 };
-  const isSmall = demands.length * simulation.cluster.nodes.length < 20_000;
-  const isHopeless = isSmall && unavailable === 0 && !own.pins && ignoresRevision && isProvedImpossible(simulation, withOwn(oneMore), [oneMore]);
-  return isHopeless ? Verdict.UNSCHEDULABLE : undefined;
-}
