@@ -16,7 +16,7 @@ export function readCheckInput(paths: readonly string[], files: InputFiles, onPr
   if (paths.includes(STANDARD_INPUT) && files.inventory.includes(STANDARD_INPUT)) {
     throw new InputError('standard input (-) can hold the manifests or the inventory, but not both');
   }
-  const manifests = readManifests(paths, { namespace: files.namespace });
+  const manifests = readManifests(paths, { namespace: files.namespace, except: files.inventory });
   onProgress?.('reading the inventory');
   const inventory = readInventory([...files.inventory]);
   return { manifests, inventory, customKinds: files.customKinds?.flatMap(readCustomKinds), onProgress };

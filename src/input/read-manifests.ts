@@ -10,6 +10,8 @@ import { displayName, readTextFile } from './text-file';
 export interface ReadOptions {
   /** For the objects that name none. */
   readonly namespace?: string;
+  /** Files to pass over in folders, such as an inventory that lies beside the manifests. */
+  readonly except?: readonly string[];
 }
 
 /** The kinds that bear on placement and belong to no namespace. */
@@ -21,10 +23,11 @@ export const CLUSTER_WIDE_KINDS: ReadonlySet<string> = new Set([
 const KUSTOMIZE_EDITS = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'replicas', 'replacements', 'components', 'transformers', 'helmCharts'];
 
 /** The Kubernetes objects in files, in folders and, for `-`, on standard input. A file that is reached twice is read once. */
-export function readManifests(paths: readonly string[], { namespace }: ReadOptions = {}): Manifest[] {
+export function readManifests(paths: readonly string[], { namespace, except = [] }: ReadOptions = {}): Manifest[] {
   const seen = new Set<string>();
   const isNew = (file: string): boolean => seen.size < seen.add(resolve(file)).size;
-  const manifests = paths.flatMap((path) => (isFolder(path) ? readFolder(path, isNew) : [path].filter(isNew).flatMap(readFile)));
+  const isWanted = (file: string): boolean => !except.some((other) => resolve(other) === resolve(file)) && isNew(file);
+  const manifests = paths.flatMap((path) => (isFolder(path) ? readFolder(path, isWanted) : [path].filter(isNew).flatMap(readFile)));
   return namespace === undefined ? manifests : manifests.map((manifest) => inNamespace(manifest, namespace));
 }
 
@@ -37,12 +40,12 @@ function readFile(path: string): Manifest[] {
   return manifestsOf(documents);
 }
 
-function readFolder(folder: string, isNew: (file: string) => boolean): Manifest[] {
+function readFolder(folder: string, isWanted: (file: string) => boolean): Manifest[] {
   const files = filesIn(folder);
   if (files.length === 0) {
     throw new InputError('holds no .yaml, .yml or .json file', { file: folder });
   }
-  return files.filter(isNew).flatMap((file) => {
+  return files.filter(isWanted).flatMap((file) => {
     const text = readTextFile(file);
     if (/^kustomization\.ya?ml$/.test(basename(file))) {
       parseDocuments(text, file).forEach(refuseUnbuiltKustomization);

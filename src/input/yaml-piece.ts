@@ -45,7 +45,8 @@ export class YamlPieces {
         return { text, events: parseEvents(text, { maxDepth: LIMITS.nesting }) };
       } catch (error) {
         const { reason, mark } = error as YAMLException;
-        this.bytesLeftToParseAgain -= mark?.position ?? 0;
+        // Copying the text costs a small part of what parsing it does.
+        this.bytesLeftToParseAgain -= (mark?.position ?? 0) + text.length / 16;
         if (reason !== 'deficient indentation' || !mark || mark.position >= text.length || this.bytesLeftToParseAgain < 0) {
           const neverClosed = /^(?:deficient|unexpected end|missed comma)/.test(reason);
           throw this.faultOf(start, (neverClosed && firstIndented) || error);

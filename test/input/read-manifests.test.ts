@@ -64,6 +64,11 @@ test.each([['', /is empty/], ['# only\n---\n', /is empty/], ['Error: no such cha
   (content, message) => expect(() => readManifests([fileOf(content)])).toThrow(message),
 );
 
+test('an inventory in the folder is not taken for manifests', () => {
+  const folder = scratchFolder({ 'app.yaml': pod('app'), 'cluster.yaml': pod('running') });
+  expect(readManifests([folder], { except: [join(folder, 'cluster.yaml')] }).map(({ object }) => idOf(object))).toEqual(['Pod/default/app']);
+});
+
 test('a missing file is refused', () => {
   expect(() => readManifests(['missing.yaml'])).toThrow('missing.yaml: cannot be read: no such file or directory');
 });

@@ -1,3 +1,4 @@
+import { LONGEST_NAME } from './scalars';
 import { Fault } from './shape';
 import { InputError, Manifest, formatLocation } from '../../input';
 import { formatPath, valueAt } from '../../kubernetes/objects';
@@ -33,5 +34,5 @@ export class FaultList {
 // The object's metadata may be the very fault.
 function describe({ object }: Manifest): string {
   const name = valueAt(object, ['metadata', 'name']);
-  return typeof name === 'string' ? `${object.kind} ${name}` : object.kind;
+  return typeof name === 'string' ? `${object.kind} ${name.slice(0, LONGEST_NAME)}` : object.kind;
 }

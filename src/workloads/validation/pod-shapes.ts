@@ -1,14 +1,14 @@
 import { containers, hasCoherentHostPorts, resourceList, resources } from './container-shapes';
 import { affinity, tolerations, topologySpreadConstraints } from './placement-shapes';
-import { anything, flag, integer, labels, oneOf, quantities, reference, renderedText, seconds, text } from './scalars';
+import { anything, flag, integer, labels, objectName, oneOf, quantities, reference, renderedText, seconds, text } from './scalars';
 import { labelSelector } from './selector-shapes';
 import { Fault, StructShape, fault, listOf, mapOf, partOf, struct } from './shape';
 import { PodSpec } from '../../kubernetes/types';
 
 export const metadata = partOf({
-  name: renderedText,
-  generateName: renderedText,
-  namespace: renderedText,
+  name: objectName,
+  generateName: objectName,
+  namespace: objectName,
   labels,
   annotations: mapOf(text),
   ownerReferences: listOf(partOf({ kind: text, name: text, controller: flag }, 'apiVersion uid blockOwnerDeletion', { required: ['kind', 'name'] })),

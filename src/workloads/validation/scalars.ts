@@ -4,6 +4,7 @@ import { isDnsSubdomain, isLabelKey, isLabelValue } from '../../kubernetes/label
 import { parseQuantity } from '../../kubernetes/quantity';
 import { likelyIntent } from '../../kubernetes/spelling';
 
+export const LONGEST_NAME = 253;
 const LARGEST_INT32 = 2 ** 31 - 1;
 const LARGEST_THOUSANDTHS = BigInt(2) ** BigInt(63) * BigInt(1000);
 const LABEL_SYNTAX = 'at most 63 letters, digits, "-", "_" or ".", with a letter or digit at each end';
@@ -66,13 +67,13 @@ export function labelKeyFault(key: string): string | undefined {
 }
 
 export function labelValueFault(value: string): string | undefined {
-  return isLabelValue(value) ? undefined : `${show(value)} is not a label value: ${LABEL_SYNTAX}`;
+  return isLabelValue(value) ? undefined : templateFault(value) ?? `${show(value)} is not a label value: ${LABEL_SYNTAX}`;
 }
 
 function checkQuantity(value: unknown): string | undefined {
   const amount = typeof value === 'string' || typeof value === 'number' ? parseQuantity(value) : undefined;
   if (amount === undefined) {
-    return `${show(value)} is not a quantity, such as 250m, 2 or 512Mi${didYouMean(likelyQuantity(value))}`;
+    return templateFault(show(value)) ?? `${show(value)} is not a quantity, such as 250m, 2 or 512Mi${didYouMean(likelyQuantity(value))}`;
   }
   return amount < 0 || amount >= LARGEST_THOUSANDTHS ? `must be from 0 to 8Ei, not ${show(value)}` : undefined;
 }
@@ -81,6 +82,10 @@ function likelyQuantity(value: unknown): string | undefined {
   const [, number, unit, rest] = /^(\d+(?:[.,]\d{1,2})?) ?(?:([kmgt])(i?b?)|cores?|cpus?)?$/i.exec(typeof value === 'string' ? value : '') ?? [];
   const suffix = unit === undefined || (unit === 'm' && !rest) ? unit ?? '' : `${unit.toUpperCase()}i`;
   return number && number.replace(',', '.') + suffix;
+}
+
+function templateFault(value: string): string | undefined {
+  return value.includes('{{') ? 'holds a template that has not been rendered; check the output of `helm template` instead' : undefined;
 }
 
 export const anything: ScalarShape = { type: 'scalar', check: () => undefined };
@@ -100,9 +105,8 @@ export const countOrPercent: ScalarShape = {
   },
 };
 /** Text that a template may have left unfilled. */
-export const renderedText = textThat((value) => (
-  value.includes('{{') ? 'holds a template that has not been rendered; check the output of `helm template` instead' : undefined
-));
+export const renderedText = textThat(templateFault);
+export const objectName = textThat((value) => (value.length > LONGEST_NAME ? `must be at most ${LONGEST_NAME} characters` : templateFault(value)));
 export const reference = textThat((value) => (
   value === '' || isDnsSubdomain(value) ? undefined : `${show(value)} is not a name: lower-case letters, digits, "-" and "."`
 ));

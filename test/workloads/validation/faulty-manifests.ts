@@ -85,6 +85,8 @@ export const FAULTY: [string, KubeObject][] = [
   ['or a percentage such as 25%, not "1"', spec('strategy: {rollingUpdate: {maxSurge: "1"}}')],
   ['needs maxUnavailable: 0', workload('DaemonSet', 'updateStrategy: {rollingUpdate: {maxSurge: 1}}')],
   ['has not been rendered', { ...spec(''), metadata: { name: '{{ .Release.Name }}' } }],
+  ['nodeSelector.disk: holds a template', pod('nodeSelector: {disk: "{{ .Values.disk }}"}')],
+  ['at most 253 characters', { ...spec(''), metadata: { name: 'a'.repeat(254) } }],
   ['metadata.name: is required', { ...spec(''), metadata: {} }],
   ['kind: is not a kind of apps/v1; did you mean Deployment?', workload('Deploymnet')],
   ['did you mean StatefulSet?', workload('Statefulset')],
