@@ -29,10 +29,10 @@ export async function proveFix(cluster: ControlPlane, subject: Case, report: Rep
   }
 }
 
-function whatIfOf({ scenario }: Finding, subject: Case): WhatIf | undefined {
-  const [kind, target] = scenario?.split(' ') ?? [];
-  if (kind === 'rollout') {
-    return { rollout: target };
+/** Rollouts are checked unasked; any other what-if is the case's own. */
+function whatIfOf({ scenario, workload }: Finding, subject: Case): WhatIf | undefined {
+  if (scenario === 'rollout') {
+    return { rollout: workload };
   }
-  return kind ? subject.whatIf : undefined;
+  return scenario ? subject.whatIf : undefined;
 }

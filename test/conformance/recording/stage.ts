@@ -1,11 +1,11 @@
-import { idOf, nameOf, valueAt } from '../../../src/kubernetes/objects';
+import { nameOf, valueAt } from '../../../src/kubernetes/objects';
 import { KubeObject } from '../../../src/kubernetes/types';
 import { Case } from '../cases/case';
 import { ControlPlane, schedulerSeesNodes } from '../control-plane';
 import { createNamespaces, createSurroundings } from '../control-plane/deploy';
 import { idle } from '../control-plane/idle';
 import { isWorkload, objectUrl } from '../control-plane/kinds';
-import { submit } from '../control-plane/settle';
+import { submit, untilSeen } from '../control-plane/settle';
 
 const CLUSTER_FACTS = ['Node', 'PriorityClass', 'RuntimeClass', 'StorageClass', 'PersistentVolume', 'PersistentVolumeClaim', 'PodDisruptionBudget'];
 const ADMISSION_RULES = ['LimitRange', 'ResourceQuota'];
@@ -32,16 +32,20 @@ export async function stage(cluster: ControlPlane, { inventory, manifests }: Cas
 }
 
 async function moveIn(cluster: ControlPlane, residents: readonly KubeObject[]): Promise<void> {
-  const refusals = await Promise.all(residents.map((resident) => submit(cluster, resident)));
-  if (refusals.some(Boolean)) {
-    throw new Error(`The inventory was refused: ${refusals.find(Boolean)}`);
+  const phaseOf = (resident: KubeObject): string => valueAt(resident, ['status', 'phase']) ?? 'Running';
+  const finished = residents.filter((resident) => ['Succeeded', 'Failed'].includes(phaseOf(resident)));
+  // These go first: when a pod ends, the scheduler frees its host ports, even those that another pod holds too.
+  for (const pod of finished) {
+    await start(cluster, [pod]);
+    await untilSeen(cluster, await cluster.api('PATCH', `${objectUrl(pod)}/status`, { status: { phase: phaseOf(pod), conditions: null } }));
+  }
+  await start(cluster, residents.filter((resident) => !finished.includes(resident)));
+}
+
+async function start(cluster: ControlPlane, residents: readonly KubeObject[]): Promise<void> {
+  const refusal = (await Promise.all(residents.map((resident) => submit(cluster, resident)))).find(Boolean);
+  if (refusal) {
+    throw new Error(`The inventory was refused: ${refusal}`);
   }
   await idle(cluster);
-  for (const resident of residents) {
-    const phase = valueAt<string>(resident, ['status', 'phase']);
-    if (phase === 'Succeeded' || phase === 'Failed') {
-      await cluster.api('PATCH', `${objectUrl(resident)}/status`, { status: { phase, conditions: null } });
-      await cluster.until(() => cluster.podsOf(idOf(resident))[0].status.phase === phase, `${idOf(resident)} to finish`);
-    }
-  }
 }

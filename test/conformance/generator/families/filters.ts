@@ -32,6 +32,11 @@ export function hostPorts(dice: Dice): Draft {
   return { inventory: [...nodes, ...residents], manifests: [workload(controllerKind(dice), 'web', { replicas, pod: listening() })] };
 }
 
+/** A ReplicaSet would adopt the bare pods that share its label, and count them as its own. */
+function kindAmongNeighbours(dice: Dice): string {
+  return controllerKind(dice).replace('ReplicaSet', 'Deployment');
+}
+
 function track(dice: Dice): Labels | undefined {
   return dice.maybe(75, { track: dice.pick(['stable', 'canary']) });
 }
@@ -55,7 +60,7 @@ export function podAffinity(dice: Dice): Draft {
   ], 1, dice.pick([1, 2]));
   const pod = merged(requesting({ cpu: '1500m' }), ...rules);
   const shape = { namespace: dice.pick(['default', 'default', 'other']), labels: track(dice), replicas: dice.between(1, 6), pod };
-  return { inventory: [...nodes, ...NAMESPACES, ...residents], manifests: [workload(controllerKind(dice), 'web', shape)] };
+  return { inventory: [...nodes, ...NAMESPACES, ...residents], manifests: [workload(kindAmongNeighbours(dice), 'web', shape)] };
 }
 
 export function topologySpread(dice: Dice): Draft {
@@ -68,7 +73,7 @@ export function topologySpread(dice: Dice): Draft {
   const pod = merged(requesting({ cpu: dice.pick(['100m', '900m']) }), nodeRules(dice, 35), ...rules);
   return {
     inventory: [...nodes, ...NAMESPACES, ...neighbours(dice, nodes, () => undefined)],
-    manifests: [workload(controllerKind(dice), 'web', { labels: track(dice), replicas: dice.between(2, 7), pod })],
+    manifests: [workload(kindAmongNeighbours(dice), 'web', { labels: track(dice), replicas: dice.between(2, 7), pod })],
   };
 }
 
@@ -91,6 +96,6 @@ export function allFilters(dice: Dice): Draft {
   const pod = merged(containers(dice, 20), nodeRules(dice, 30), ...rules);
   return {
     inventory: [...nodes, ...NAMESPACES, ...neighbours(dice, nodes, occupying)],
-    manifests: [workload(controllerKind(dice), 'web', { labels: track(dice), replicas: dice.between(1, 6), pod })],
+    manifests: [workload(kindAmongNeighbours(dice), 'web', { labels: track(dice), replicas: dice.between(1, 6), pod })],
   };
 }
