@@ -14,7 +14,8 @@ const NAMES = '{ CoLocateWith, DedicatedNodePool, InfraPlacement, NodeInventory,
 const WORKLOADS = `
 const app = new App();
 const chart = new Chart(app, 'shop');
-const deployment = (id, replicas) => new Deployment(chart, id, { replicas, containers: [{ image: id }] });
+const resources = { cpu: { request: Cpu.millis(500) } };
+const deployment = (id, replicas) => new Deployment(chart, id, { replicas, containers: [{ image: id, resources }] });
 const router = deployment('router', 1);
 const cache = deployment('cache', Number(process.env.CACHES ?? 3));
 const front = deployment('front', 2);
@@ -40,7 +41,7 @@ app.synth();
 console.log(check.report().verdict);
 `;
 
-const IMPORTS = [['{ App, Chart }', 'cdk8s'], ['{ Deployment }', 'cdk8s-plus-27'], [NAMES, 'cdk8s-placement']];
+const IMPORTS = [['{ App, Chart }', 'cdk8s'], ['{ Cpu, Deployment }', 'cdk8s-plus-27'], [NAMES, 'cdk8s-placement']];
 const required = (imports: string[][]) => imports.map(([names, from]) => `const ${names} = require('${from}');`).join('\n');
 
 const APPS = {
@@ -99,7 +100,7 @@ describe.each([['npm pack', packed], ['a git URL', () => `git+${pathToFileURL(RO
   test('the plugin passes and fails an app that knows nothing of it', () => {
     writeFiles(folder, { 'cdk8s.yaml': PLUGIN });
     expect(mustRun(folder, SYNTH)).toContain('✔ Passed');
-    const { status, output } = run(folder, SYNTH, { CACHES: '20' });
+    const { status, output } = run(folder, SYNTH, { CACHES: '30' });
     expect(status).not.toBe(0);
     expect(output).toMatch(/✖ Failed.*Construct Path: shop\/\w+.*How to fix/s);
   });
