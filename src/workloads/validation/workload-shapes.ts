@@ -3,7 +3,7 @@ import { count, countOrPercent, flag, labels, oneOf, text } from './scalars';
 import { labelSelector } from './selector-shapes';
 import { Fault, fault, listOf, partOf, struct } from './shape';
 import { formatRequirement, matchesRequirement, requirementsOf } from '../../kubernetes/selectors';
-import { IntOrPercent, LabelSelector, Labels, PodTemplate, UpdateStrategy } from '../../kubernetes/types';
+import { ClaimTemplate, IntOrPercent, LabelSelector, Labels, PodTemplate, UpdateStrategy } from '../../kubernetes/types';
 
 function* selectsOwnPods({ selector, template }: { selector: LabelSelector; template: PodTemplate }): Iterable<Fault> {
   const requirements = requirementsOf(selector);
@@ -17,6 +17,12 @@ function* selectsOwnPods({ selector, template }: { selector: LabelSelector; temp
 
 function selectsOwnPodsByMap({ selector, template }: { selector?: Labels; template: PodTemplate }): Iterable<Fault> {
   return Object.keys(selector ?? {}).length > 0 ? selectsOwnPods({ selector: { matchLabels: selector }, template }) : [];
+}
+
+function* namesItsClaims(template: ClaimTemplate): Iterable<Fault> {
+  if (!template.metadata?.name) {
+    yield fault('is required', 'metadata', 'name');
+  }
 }
 
 function isZero(amount: IntOrPercent): boolean {
@@ -80,7 +86,7 @@ export const statefulSetSpec = partOf({
     { type: oneOf('', 'RollingUpdate', 'OnDelete'), rollingUpdate: struct({ partition: count, maxUnavailable: countOrPercent }) },
     { rule: rollsOnlyIfRolling },
   ),
-  volumeClaimTemplates: listOf(claimTemplate),
+  volumeClaimTemplates: listOf({ ...claimTemplate, rule: namesItsClaims }),
   ordinals: struct({ start: count }),
 }, 'serviceName minReadySeconds revisionHistoryLimit persistentVolumeClaimRetentionPolicy', selectorRules);
 

@@ -25,7 +25,7 @@ function validPair(random: Random): string[] {
     const folder = join(CASES, random.pick(cases));
     return [join(folder, 'workloads.yaml'), join(folder, 'nodes.yaml')];
   }
-  const manifests = random.pick(['rich-app.yaml', 'rich-app.yaml', 'operators.yaml']);
+  const manifests = random.pick(['rich-app.yaml', 'rich-app.yaml', 'operators.yaml', 'platform.yaml']);
   const inventory = random.pick(['short-inventory.yaml', 'short-inventory.yaml', 'provisioners.yaml', 'provisioners.yaml', 'described-node.txt']);
   return [join(__dirname, manifests), join(__dirname, inventory)];
 }

@@ -27,6 +27,10 @@ test('fields of later releases, and slips that have no bearing on placement, pas
   expect(() => validate(workload('Deployment', '', 'workloadRef: {name: a}', 'imagePullPolcy: Always'))).not.toThrow();
 });
 
+test('a claim template without a name is refused, since no pod could be made', () => {
+  expect(() => validate(workload('StatefulSet', 'volumeClaimTemplates: [{spec: {}}]'))).toThrow('volumeClaimTemplates[0].metadata.name: is required');
+});
+
 test('a custom resource may share the name of a built-in kind', () => {
   expect(() => validate({ apiVersion: 'batch.volcano.sh/v1alpha1', kind: 'Job', metadata: { name: 'a' }, spec: { tasks: [] } })).not.toThrow();
 });
