@@ -39,6 +39,15 @@ export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: Labe
   return [...Object.entries(matchLabels).map(([key, value]) => ({ key, operator: 'In', values: [value] })), ...matchExpressions];
 }
 
+export function hasLabels(labels: Labels, wanted: Labels | undefined): boolean {
+  for (const key in wanted) {
+    if (labels[key] !== wanted[key]) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /** An absent selector matches nothing, and an empty one everything. */
 export function matchesSelector(selector: LabelSelector | undefined, labels: Labels): boolean {
   return selector !== undefined && matchesAll(requirementsOf(selector), labels);
@@ -57,12 +66,7 @@ export function requiredNodeTerms(spec: PodSpec): readonly NodeSelectorTerm[] | 
 
 /** Whether a node meets both the pod's `nodeSelector` and its required node affinity. */
 export function selectsNode(spec: PodSpec, node: LabelledNode): boolean {
-  for (const key in spec.nodeSelector) {
-    if (node.labels[key] !== spec.nodeSelector[key]) {
-      return false;
-    }
-  }
-  return requiredNodeTerms(spec)?.some((term) => matchesNodeTerm(term, node)) ?? true;
+  return hasLabels(node.labels, spec.nodeSelector) && (requiredNodeTerms(spec)?.some((term) => matchesNodeTerm(term, node)) ?? true);
 }
 
 /** In the syntax of `kubectl --selector`. */

@@ -2,7 +2,7 @@ import { Manifest } from '../input';
 import { InventoryNode, Reservation } from '../inventory/model';
 import { valueAt } from '../kubernetes/objects';
 import { parseQuantity, toSchedulerUnits } from '../kubernetes/quantity';
-import { matchesSelector } from '../kubernetes/selectors';
+import { hasLabels } from '../kubernetes/selectors';
 import { amountsOf, inSchedulerUnits } from '../workloads/requests';
 
 /** A node with its amounts in scheduler units. It never changes; a what-if replaces it. */
@@ -18,7 +18,7 @@ export interface ClusterNode extends InventoryNode {
 export function clusterNodeOf(node: InventoryNode, reservations: readonly Reservation[], csiNode?: Manifest): ClusterNode {
   const capacity = inSchedulerUnits(amountsOf(node.allocatable));
   const reserved = new Map<string, number>();
-  for (const { perNode } of reservations.filter(({ nodeLabels }) => matchesSelector({ matchLabels: nodeLabels }, node.labels))) {
+  for (const { perNode } of reservations.filter(({ nodeLabels }) => hasLabels(node.labels, nodeLabels))) {
     for (const [resource, amount] of Object.entries(perNode)) {
       const units = String(amount).endsWith('%')
         ? Math.ceil(((capacity.get(resource) ?? 0) * parseFloat(String(amount))) / 100)

@@ -1,6 +1,6 @@
 import { DedicatedPool } from '../../inventory/model';
 import { formatLabel } from '../../kubernetes/labels';
-import { matchesSelector, selectsNode } from '../../kubernetes/selectors';
+import { hasLabels, selectsNode } from '../../kubernetes/selectors';
 import { formatTaint } from '../../kubernetes/taints';
 import { ClusterNode, clusterNodeOf } from '../../scheduler/cluster-node';
 import { isOpenTo } from '../../scheduler/plugins';
@@ -16,7 +16,7 @@ export function poolFindings({ input: { inventory }, workloads }: Model): Findin
     const id = `DedicatedNodePool/${pool.name}`;
     const labels = listed(Object.entries(pool.labels).map(([key, value]) => formatLabel(key, value)));
     const nodes = [...inventory.nodes, ...inventory.autoscaledPools.flatMap(({ templates }) => templates)]
-      .filter((node) => matchesSelector({ matchLabels: pool.labels }, node.labels)).map((node) => clusterNodeOf(node, []));
+      .filter((node) => hasLabels(node.labels, pool.labels)).map((node) => clusterNodeOf(node, []));
     if (nodes.length === 0) {
       const explanation = [`No node of the inventory has ${labels}. Create the nodes, or mark the pool as planned or autoscaled.`];
       return pool.mayBeEmpty ? [] : [newFinding('pool-empty', Severity.ERROR, id, 'the pool has no nodes', { explanation, location: pool.location })];

@@ -1,6 +1,6 @@
 import { cached } from '../../kubernetes/collections';
 import { valueAt } from '../../kubernetes/objects';
-import { matchesSelector, requirementsOf } from '../../kubernetes/selectors';
+import { hasLabels, requirementsOf } from '../../kubernetes/selectors';
 import { Container, Labels, PodSpec, Requirement } from '../../kubernetes/types';
 import { isInlineDisk } from '../../scheduler/plugins/volume-restrictions';
 import { PodShape, PodType, podShapeOf, spreadOf, termsOf } from '../../scheduler/pod-type';
@@ -63,9 +63,9 @@ export class TypeRegistry {
   private siblingsOf({ controller, selector, revisionLabel, namespace }: PodSource, labels: Labels): Requirement[] {
     if (controller === 'Job' || controller === 'Pod') {
       return this.context.catalog.inNamespace('Service', namespace)
-        .map(({ object }) => ({ matchLabels: valueAt<Labels>(object, ['spec', 'selector']) }))
-        .filter((service) => matchesSelector(service, labels))
-        .flatMap(requirementsOf);
+        .map(({ object }) => valueAt<Labels>(object, ['spec', 'selector']))
+        .filter((wanted) => hasLabels(labels, wanted))
+        .flatMap((matchLabels) => requirementsOf({ matchLabels }));
     }
     const revision = controller === 'Deployment' && revisionLabel ? { [revisionLabel]: labels[revisionLabel] } : {};
     return controller === 'DaemonSet' ? [] : [...requirementsOf(selector ?? { matchLabels: labels }), ...requirementsOf({ matchLabels: revision })];
