@@ -24,7 +24,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   cdk8sVersion: '2.70.106',
   constructsVersion: '10.3.0',
 
-  bin: { 'cdk8s-placement': 'lib/cli/main.js' },
+  bin: { 'cdk8s-placement': 'lib/cli/bundle.js' },
   bundledDeps: [
     'commander@^14',
     'fastest-levenshtein',
@@ -68,6 +68,10 @@ project.package.addVersion('0.1.0');
 // An install from a git URL has no lib/ unless this builds it.
 project.setScript('prepare', 'projen compile');
 
+// Loading some two hundred small files would take longer than a small check does.
+project.compileTask.reset('jsii --fail-on-warnings');
+project.compileTask.exec('esbuild src/cli/main.ts --bundle --platform=node --packages=external --log-level=warning --outfile=lib/cli/bundle.js');
+
 const packageJson = project.package.file;
 packageJson.addOverride('jest.collectCoverage', false);
 packageJson.addOverride('jest.testTimeout', 120_000);
@@ -101,6 +105,7 @@ project.eslint!.addRules({
     })).concat({ target: ['src/cli'], from: ['src/constructs'] }),
   }],
   'import/no-cycle': 'error',
+  'import/no-unresolved': ['error', { ignore: ['^cdk8s-placement$'] }],
   'no-bitwise': 'off',
   '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
 });

@@ -71,7 +71,7 @@ export function checkManifests(input: CheckInput): CheckResult {
 
 function failureFindings(model: Model, { problems }: Assessment): Finding[] {
   const toFix = problems.filter(({ acceptedBecause }) => acceptedBecause === undefined).slice(0, MOST_SEPARATE_FINDINGS);
-  const finder = toFix.length > 0 ? new FixFinder(model, problems, model.simulation.scheduler.steps) : undefined;
+  const finder = toFix.length > 0 ? new FixFinder(model, problems) : undefined;
   return problems.map((problem) => {
     const position = toFix.indexOf(problem);
     const competes = position >= 0 && !problem.scenario && problem.failures[0].cause.obstacles.length > 0;

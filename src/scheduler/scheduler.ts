@@ -10,7 +10,7 @@ import { Tallies } from './tallies';
 export const SAMPLING_THRESHOLD = 100;
 
 const REJECTED = -1;
-const STEPS_PER_POD = 40;
+const STEPS_PER_POD = 300;
 const MOST_TALLY_CELLS = 8_000_000;
 
 interface Plugins {
@@ -68,7 +68,7 @@ export class Scheduler {
   /** The filters beyond the fixed ones, ready to be asked about this pod until the cluster changes. */
   public preparedFilters(pod: Pod): Filter[] {
     const { local, wide } = this.pluginsFor(pod).filters;
-    this.steps += STEPS_PER_POD;
+    this.steps += STEPS_PER_POD / 5;
     wide.forEach((filter) => filter.prepare?.(pod));
     return [...local, ...wide];
   }
@@ -123,7 +123,7 @@ export class Scheduler {
   private makePlugins(type: PodType, hasClaims: boolean): Plugins {
     const { cluster } = this;
     const usesVolumes = hasClaims || (type.spec.volumes?.some(isInlineDisk) ?? false);
-    this.steps += 10 * STEPS_PER_POD;
+    this.steps += 3 * STEPS_PER_POD;
     return { open: openNodes(type, cluster).has, filters: filtersOf(type, cluster, usesVolumes), scores: undefined };
   }
 

@@ -17,7 +17,9 @@ import { Scenario } from '../what-ifs/scenario';
 import { ScenarioSearch } from '../what-ifs/scenario-search';
 
 const MOST_FIXES = 3;
-const STEPS = 40_000_000;
+/** Checking fixes may take this many steps, or else this many times what the check itself took. */
+const LEAST_STEPS = 20_000_000;
+const CHECKS = 3;
 /** What it costs to read one object anew, in steps. */
 const STEPS_PER_OBJECT = 1500;
 /** A change to each of more workloads than this is no advice. */
@@ -26,15 +28,20 @@ const MOST_WORKLOADS_EDITED = 1000;
 /** What a second check found: nothing, rollouts that now deadlock, or something worse. */
 type Result = { readonly holds: boolean; readonly deadlocked: readonly Workload[] };
 
+function stepsOf({ simulation, input: { manifests, inventory } }: Model): number {
+  return simulation.scheduler.steps + STEPS_PER_OBJECT * (manifests.length + inventory.nodes.length + inventory.objects.length);
+}
+
 /** Offers a fix only once a whole new check has passed with it. */
 export class FixFinder {
-  private stepsLeft = STEPS;
+  private stepsLeft: number;
+  private readonly costOfCheck: number;
   private readonly results = new Map<string, Result>();
   private readonly poolErrors: number;
 
-  /** `costOfCheck` is the steps that the first check took. */
-  public constructor(private readonly model: Model, private readonly problems: readonly Problem[], private costOfCheck: number) {
-    this.costOfCheck += STEPS_PER_OBJECT * (model.input.manifests.length + model.input.inventory.nodes.length + model.input.inventory.objects.length);
+  public constructor(private readonly model: Model, private readonly problems: readonly Problem[]) {
+    this.costOfCheck = stepsOf(model);
+    this.stepsLeft = Math.max(LEAST_STEPS, CHECKS * this.costOfCheck);
     this.poolErrors = poolFindings(model).length;
   }
 
@@ -121,7 +128,7 @@ export class FixFinder {
     const input = withFix(this.model.input, fix);
     const model = buildModel(input, findPodSources(input.manifests, input.customKinds).sources);
     const result = poolFindings(model).length > this.poolErrors ? { holds: false, deadlocked: [] } : this.recheck(model, problem);
-    this.stepsLeft -= model.simulation.scheduler.steps + STEPS_PER_OBJECT * (input.manifests.length + input.inventory.nodes.length + input.inventory.objects.length);
+    this.stepsLeft -= stepsOf(model);
     return result;
   }
 

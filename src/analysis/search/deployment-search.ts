@@ -32,7 +32,9 @@ export interface Goal {
 
 const SAMPLING_STEPS = 8_000_000;
 const EXHAUSTIVE_MOVES = 20_000;
-const RUNS = { first: 6, roomy: 16, tight: 200, forStarts: 24 };
+const RUNS = { first: 6, roomy: 12, tight: 200, forStarts: 24 };
+/** The runs beyond `roomy` and `first` stop once they have placed about this many pods. */
+const EXTRA_PODS = { tight: 4000, forStarts: 1000 };
 const MOST_STARTS = 200;
 /** A workload is in danger if, after a run, fewer nodes than this could take another of its pods. */
 const COMFORTABLE_NODES = 3;
@@ -120,7 +122,7 @@ export class DeploymentSearch {
   /** Finds more of the states from which what-ifs begin. */
   public gatherStarts(): void {
     this.exploreAll(() => true);
-    while (!this.knowsAllFitting && this.runs < RUNS.forStarts && this.hasSteps()) {
+    while (!this.knowsAllFitting && this.runs < this.mostRuns('forStarts', RUNS.first) && this.hasSteps()) {
       this.run(this.strategies.atRandom());
     }
   }
@@ -138,7 +140,11 @@ export class DeploymentSearch {
     if (!this.isSettled()) {
       this.exploreAll(() => !this.isSettled());
     }
-    this.sampleUpTo(() => (this.fitting.length === 0 || this.inDanger.length > 0 ? RUNS.tight : RUNS.roomy));
+    this.sampleUpTo(() => (this.fitting.length === 0 || this.inDanger.length > 0 ? this.mostRuns('tight', RUNS.roomy) : RUNS.roomy));
+  }
+
+  private mostRuns(purpose: keyof typeof EXTRA_PODS, least: number): number {
+    return Math.min(RUNS[purpose], least + EXTRA_PODS[purpose] / (1 + this.worst.placements));
   }
 
   private isSettled(): boolean {

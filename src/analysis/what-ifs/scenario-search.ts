@@ -19,7 +19,7 @@ export interface ScenarioGoal {
   readonly stopAtFailure: boolean;
 }
 
-const SAMPLING_STEPS = 4_000_000;
+const SAMPLING_STEPS = 600_000;
 const EXHAUSTIVE_MOVES = 10_000;
 const ROUNDS = 32;
 const MOST_PODS_TO_EXPLORE = 8;
