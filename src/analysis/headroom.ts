@@ -15,7 +15,7 @@ import { Simulation } from './simulation/simulation';
 import { scalableWorkload } from './what-ifs/workload-scenarios';
 import { LIMITS } from '../input';
 import { nameOf } from '../kubernetes/objects';
-import { schedulerMessage } from '../scheduler/diagnosis';
+import { messageFinder } from '../scheduler/diagnosis';
 import { Obstacle } from '../scheduler/plugins/plugin';
 import { Pod } from '../scheduler/pod';
 
@@ -61,7 +61,7 @@ function scaleOut(model: Model, workload: Templated, strategy: Strategy): Omit<H
     additionalReplicas: added,
     limitedBy: `${limit}${victims > 0 ? `, after it has preempted ${counted(victims, 'pod')}` : ''}.`,
     nodes: stuck && meetsScheduler(stuck) ? nodeReasons(simulation, [stuck]) : [],
-    message: stuck && meetsScheduler(stuck) ? schedulerMessage(simulation.scheduler, stuck) : undefined,
+    message: stuck && meetsScheduler(stuck) ? messageFinder(simulation.scheduler)(stuck) : undefined,
   };
 }
 

@@ -1,10 +1,10 @@
 import { Model } from './model/build-model';
 import { Evidence, PoolUsage, ResourceUsage, RunStep, WorkloadResult } from './report';
 import { DeploymentSearch, Run, restore } from './search/deployment-search';
-import { cached, distinctBy, groupBy, range, sumOf } from '../kubernetes/collections';
+import { distinctBy, groupBy, range, sumOf } from '../kubernetes/collections';
 import { Cluster } from '../scheduler/cluster';
 import { ClusterNode } from '../scheduler/cluster-node';
-import { schedulerMessage } from '../scheduler/diagnosis';
+import { messageFinder } from '../scheduler/diagnosis';
 import { Pod, isRunning } from '../scheduler/pod';
 import { exceeds } from '../workloads/admission/resource-quota';
 import { Workload } from '../workloads/workload';
@@ -20,7 +20,7 @@ export function workloadResults(model: Model, run: Run): WorkloadResult[] {
   const placed = new Map<Workload, number>();
   cluster.podsOn.forEach((pods) => pods.forEach((pod) => isRunning(pod) && !pod.outdated && placed.set(pod.workload, (placed.get(pod.workload) ?? 0) + 1)));
   const troubles = groupBy(run.troubles, ({ pod }) => pod.workload);
-  const messages = new Map<number, string>();
+  const messageOf = messageFinder(scheduler);
   return model.workloads.map((workload) => {
     const [running, stranded] = [placed.get(workload) ?? 0, troubles.get(workload) ?? []];
     const waiting = stranded.find(({ pod, kind }) => kind === 'waiting' && meetsScheduler(pod))?.pod;
@@ -28,7 +28,7 @@ export function workloadResults(model: Model, run: Run): WorkloadResult[] {
       id: workload.id,
       desired: workload.source.controller === 'DaemonSet' ? running + stranded.length : workload.replicas,
       placed: workload.source.controller === 'DaemonSet' || stranded.length > 0 ? running : workload.replicas,
-      message: waiting && cached(messages, waiting.identity, () => schedulerMessage(scheduler, waiting)),
+      message: waiting && messageOf(waiting),
     };
   });
 }

@@ -11,7 +11,13 @@ export function cached<K, V>(cache: { get(key: K): V | undefined; set(key: K, va
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {
-    cached(groups, keyOf(item), (): T[] => []).push(item);
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) {
+      group.push(item);
+    } else {
+      groups.set(key, [item]);
+    }
   }
   return groups;
 }
@@ -48,8 +54,12 @@ export function minOf<T>(items: Iterable<T>, amountOf: (item: T) => number): num
 }
 
 export function compareRanks(left: readonly number[], right: readonly number[]): number {
-  const index = left.findIndex((value, position) => value !== right[position]);
-  return index < 0 ? 0 : Math.sign(left[index] - right[index]);
+  for (let index = 0; index < left.length; index++) {
+    if (left[index] !== right[index]) {
+      return left[index] < right[index] ? -1 : 1;
+    }
+  }
+  return 0;
 }
 
 /** A stable sort, rising by the first rank, then the second, and so on. */
@@ -58,5 +68,9 @@ export function sortedBy<T>(items: Iterable<T>, ranksOf: (item: T) => readonly n
 }
 
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  const numbers = [];
+  for (let index = 0; index < length; index++) {
+    numbers.push(index);
+  }
+  return numbers;
 }

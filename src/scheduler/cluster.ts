@@ -1,11 +1,24 @@
 import { ClusterNode } from './cluster-node';
-import { Journal, insertAt, removeAt } from './journal';
+import { Change, Journal, insertAt, removeAt } from './journal';
 import { NodeIndex } from './node-index';
 import { NO_NODE, Pod } from './pod';
 import { PodSets } from './pod-sets';
 import { ResourceTable } from './resource-table';
 import { Tallies } from './tallies';
 import { KubernetesVersion } from '../kubernetes/version';
+
+/** A pod's move onto a node or off it. */
+class Move implements Change {
+  public constructor(private readonly cluster: Cluster, private readonly pod: Pod, private readonly from: number, private readonly to: number, private readonly position: number) {}
+
+  public apply(): void {
+    this.cluster.moveUnrecorded(this.pod, this.to, this.position);
+  }
+
+  public revert(): void {
+    this.cluster.moveUnrecorded(this.pod, this.from, this.position);
+  }
+}
 
 /** The nodes and the pods on them. Every change goes through the journal. */
 export class Cluster {
@@ -30,14 +43,11 @@ export class Cluster {
   }
 
   public bind(pod: Pod, node: number): void {
-    const position = this.podsOn[node].length;
-    this.journal.record(() => this.attach(pod, node, position), () => this.detach(pod, position));
+    this.journal.make(new Move(this, pod, NO_NODE, node, this.podsOn[node].length));
   }
 
   public unbind(pod: Pod): void {
-    const { node } = pod;
-    const position = this.podsOn[node].lastIndexOf(pod);
-    this.journal.record(() => this.detach(pod, position), () => this.attach(pod, node, position));
+    this.journal.make(new Move(this, pod, pod.node, NO_NODE, this.podsOn[pod.node].lastIndexOf(pod)));
   }
 
   /** The pod keeps its place until it is unbound. */
@@ -76,6 +86,21 @@ export class Cluster {
     this.tallies = new Tallies(this.podsOfType);
   }
 
+  /** For the journal alone. */
+  public moveUnrecorded(pod: Pod, node: number, position: number): void {
+    if (node === NO_NODE) {
+      this.count(pod, -1);
+      this.podsOfType[pod.type.index].delete(pod);
+      removeAt(this.podsOn[pod.node], position);
+      pod.node = NO_NODE;
+    } else {
+      pod.node = node;
+      insertAt(this.podsOn[node], position, pod);
+      this.podsOfType[pod.type.index].add(pod);
+      this.count(pod, 1);
+    }
+  }
+
   private append(node: ClusterNode): void {
     const index = this.nodes.push(node) - 1;
     this.podsOn.push([]);
@@ -83,33 +108,25 @@ export class Cluster {
     this.resources.setNode(index, node);
   }
 
-  private attach(pod: Pod, node: number, position: number): void {
-    pod.node = node;
-    insertAt(this.podsOn[node], position, pod);
-    this.podsOfType[pod.type.index].add(pod);
-    this.count(pod, 1);
-  }
-
-  private detach(pod: Pod, position: number): void {
-    this.count(pod, -1);
-    this.podsOfType[pod.type.index].delete(pod);
-    removeAt(this.podsOn[pod.node], position);
-    pod.node = NO_NODE;
-  }
-
   private count(pod: Pod, change: number): void {
     const { type, node } = pod;
     this.revisions[node] = ++this.lastRevision;
     this.resources.update(type, node, change);
     this.tallies.update(pod, change);
-    for (const claim of pod.claims) {
+    if (pod.claims.length + type.quotaCharges.length + type.budgets.length > 0) {
+      this.account(pod, change);
+    }
+  }
+
+  private account({ type, claims, terminating }: Pod, change: number): void {
+    for (const claim of claims) {
       claim.users += change;
     }
     for (const { account, amount } of type.quotaCharges) {
       account.used += change > 0 ? amount : -amount;
     }
     for (const budget of type.budgets) {
-      budget.running += pod.terminating ? 0 : change;
+      budget.running += terminating ? 0 : change;
     }
   }
 }

@@ -1,8 +1,10 @@
+import { NodeMask } from './node-index';
 import { fixedFiltersOf, openNodes } from './plugins';
 import { NAME_CONFLICT_REASON, namedNodes, unnamedNodesReason } from './plugins/node-affinity';
 import { Obstacle } from './plugins/plugin';
 import { NO_NODE, Pod } from './pod';
 import { Scheduler } from './scheduler';
+import { cached } from '../kubernetes/collections';
 
 const GATED_MESSAGE = 'Scheduling is blocked due to non-empty scheduling gates';
 
@@ -24,8 +26,14 @@ export function fixedObstacles({ cluster }: Scheduler, { type }: Pod, index: num
   return fixedFiltersOf(type).flatMap((filter) => (filter.passes(type, node) ? [] : filter.explain(type, node, cluster)));
 }
 
-/** What kube-scheduler writes for a pod that fits nowhere, without the part on preemption. */
-export function schedulerMessage(scheduler: Scheduler, pod: Pod): string {
+/** A function that gives what kube-scheduler writes for a pod that fits nowhere, without the part on preemption. It holds until the cluster changes. */
+export function messageFinder(scheduler: Scheduler): (pod: Pod) => string {
+  const messages = new Map<number, string>();
+  const reasonsByMask = new Map<NodeMask, string[]>();
+  return (pod) => cached(messages, pod.identity, () => schedulerMessage(scheduler, pod, reasonsByMask));
+}
+
+function schedulerMessage(scheduler: Scheduler, pod: Pod, reasonsByMask: Map<NodeMask, string[]>): string {
   const { nodes } = scheduler.cluster;
   if (pod.type.spec.schedulingGates?.length) {
     return GATED_MESSAGE;
@@ -37,13 +45,15 @@ export function schedulerMessage(scheduler: Scheduler, pod: Pod): string {
   const claimReasons = pod.claims.flatMap(({ obstacle }) => obstacle?.reason ?? []);
   // A missing claim is noticed by an earlier plugin than an unbound one.
   const rejection = named?.size === 0 ? NAME_CONFLICT_REASON : claimReasons.find((reason) => reason.endsWith('not found')) ?? claimReasons[0];
-  return `0/${nodes.length} nodes are available: ${rejection ?? countedReasons(scheduler, pod, named)}.`;
+  return `0/${nodes.length} nodes are available: ${rejection ?? countedReasons(scheduler, pod, named, reasonsByMask)}.`;
 }
 
-function countedReasons(scheduler: Scheduler, pod: Pod, named: ReadonlySet<string> | undefined): string {
+function countedReasons(scheduler: Scheduler, pod: Pod, named: ReadonlySet<string> | undefined, reasonsByMask: Map<NodeMask, string[]>): string {
   const { cluster } = scheduler;
   const { type } = pod;
-  const open = openNodes(type, cluster).has;
+  const mask = openNodes(type, cluster);
+  const open = mask.has;
+  const fixedReasons = cached(reasonsByMask, mask, (): string[] => []);
   const filters = scheduler.preparedFilters(pod);
   const counts = new Map<string, number>();
   const count = (reason: string | undefined): unknown => reason && counts.set(reason, (counts.get(reason) ?? 0) + 1);
@@ -51,7 +61,7 @@ function countedReasons(scheduler: Scheduler, pod: Pod, named: ReadonlySet<strin
     if (named && !named.has(node.name)) {
       count(unnamedNodesReason(cluster.version));
     } else if (open[index] === 0) {
-      count(fixedFiltersOf(type).find((filter) => !filter.passes(type, node))!.explain(type, node, cluster)[0].reason);
+      count(fixedReasons[index] ??= fixedFiltersOf(type).find((filter) => !filter.passes(type, node))!.explain(type, node, cluster)[0].reason);
     } else {
       const failing = filters.find((filter) => !filter.passes(index));
       failing?.explain(index).forEach(({ reason }, position) => (position === 0 || failing.reportsAll) && count(reason));

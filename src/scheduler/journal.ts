@@ -1,15 +1,42 @@
 export interface Change {
-  readonly apply: () => void;
-  readonly revert: () => void;
+  apply(): void;
+  revert(): void;
+}
+
+// The commonest changes are classes rather than pairs of closures, since a large run records a million of them.
+
+/** Puts an item into a list or, if `inserts` is false, takes it out. */
+class ListChange<T> implements Change {
+  public constructor(private readonly list: T[], private readonly index: number, private readonly item: T, private readonly inserts: boolean) {}
+
+  public apply(): void {
+    this.change(this.inserts);
+  }
+
+  public revert(): void {
+    this.change(!this.inserts);
+  }
+
+  private change(inserts: boolean): void {
+    if (inserts) {
+      insertAt(this.list, this.index, this.item);
+    } else {
+      removeAt(this.list, this.index);
+    }
+  }
 }
 
 /** Every change to a cluster, so that a search can step back, or return to a state without scheduling anew. */
 export class Journal {
   private readonly changes: Change[] = [];
 
+  public make(change: Change): void {
+    change.apply();
+    this.changes.push(change);
+  }
+
   public record(apply: () => void, revert: () => void): void {
-    apply();
-    this.changes.push({ apply, revert });
+    this.make({ apply, revert });
   }
 
   public set<T, K extends keyof T>(target: T, key: K, value: T[K]): void {
@@ -18,17 +45,16 @@ export class Journal {
   }
 
   public push<T>(list: T[], item: T): void {
-    this.record(() => list.push(item), () => list.pop());
+    this.insert(list, list.length, item);
   }
 
   public insert<T>(list: T[], index: number, item: T): void {
-    this.record(() => insertAt(list, index, item), () => removeAt(list, index));
+    this.make(new ListChange(list, index, item, true));
   }
 
   /** Undoing it puts the item back in its place, since a search numbers its choices by position. */
   public remove<T>(list: T[], item: T): void {
-    const index = list.lastIndexOf(item);
-    this.record(() => removeAt(list, index), () => insertAt(list, index, item));
+    this.make(new ListChange(list, list.at(-1) === item ? list.length - 1 : list.lastIndexOf(item), item, false));
   }
 
   public mark(): number {
@@ -53,17 +79,18 @@ export class Journal {
     return this.changes.slice(mark);
   }
 
-  /** Returns to the state that these changes led to from the mark. Those that are still in place are left so. */
-  public goTo(mark: number, changes: readonly Change[]): void {
-    let shared = 0;
-    while (shared < changes.length && this.changes[mark + shared] === changes[shared]) {
-      shared++;
+  /** Returns to the state that these lists of changes led to from the mark. What is still in place is left so. */
+  public goTo(mark: number, parts: readonly (readonly Change[])[]): void {
+    let position = mark;
+    for (const changes of parts) {
+      // A change is made once, on one state, so where the last is in place, all before it are.
+      if (changes.length > 0 && this.changes[position + changes.length - 1] !== changes.at(-1)) {
+        this.rollBack(position);
+        changes.forEach((change) => this.make(change));
+      }
+      position += changes.length;
     }
-    this.rollBack(mark + shared);
-    for (const change of changes.slice(shared)) {
-      change.apply();
-      this.changes.push(change);
-    }
+    this.rollBack(position);
   }
 }
 

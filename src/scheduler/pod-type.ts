@@ -87,16 +87,21 @@ function hostPortsOf(spec: PodSpec, version: KubernetesVersion): HostPort[] {
     .map(({ hostPort, protocol, hostIP }) => ({ port: hostPort!, protocol: protocol || 'TCP', ip: hostIP || '0.0.0.0' }));
 }
 
-export function termsOf(spec: PodSpec, labels: Labels, version: KubernetesVersion): Term[] {
-  return podTermsOf(spec).map((written) => {
-    const { labelSelector, matchLabelKeys, mismatchLabelKeys } = written.term;
-    const keys = isAtLeast(version, 31) ? [matchLabelKeys, mismatchLabelKeys] : [];
-    return { ...written, requirements: withLabelKeys(labelSelector, labels, ...keys) };
+/** `siblings` selects the pods among which it is spread by default. */
+export function podTypeOf(shape: PodShape, index: number, namespace: string, labels: Labels, siblings: readonly Requirement[], version: KubernetesVersion): PodType {
+  // Assigning to a literal gives all types one hidden class, where spreading the shape does not.
+  return Object.assign({ index, namespace, labels, terms: termsOf(shape.spec, labels, version), spread: spreadOf(shape, labels, siblings), budgets: [] }, shape);
+}
+
+function termsOf(spec: PodSpec, labels: Labels, version: KubernetesVersion): Term[] {
+  return podTermsOf(spec).map(({ term, repels, weight, path }) => {
+    const keys = isAtLeast(version, 31) ? [term.matchLabelKeys, term.mismatchLabelKeys] : [];
+    return { term, repels, weight, path, requirements: withLabelKeys(term.labelSelector, labels, ...keys) };
   });
 }
 
 /** A pod without constraints is spread softly, among its siblings. */
-export function spreadOf({ spec, profile }: PodShape, labels: Labels, siblings: readonly Requirement[]): Spread[] {
+function spreadOf({ spec, profile }: PodShape, labels: Labels, siblings: readonly Requirement[]): Spread[] {
   if (!spec.topologySpreadConstraints?.length) {
     return siblings.length > 0 && profile.spreadsByDefault ? DEFAULT_SPREAD.map((constraint) => ({ constraint, hard: false, requirements: siblings })) : [];
   }

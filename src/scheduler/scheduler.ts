@@ -32,32 +32,32 @@ export class Scheduler {
   // For each node: the local score, or REJECTED, of the type and revision for which it was last asked.
   private localScores = new Int32Array(0);
   private scoredTypes = new Int32Array(0);
-  private scoredRevisions = new Float64Array(0);
+  private scoredRevisions = new Int32Array(0);
 
   public constructor(public readonly cluster: Cluster) {}
 
-  /** The nodes that tie for the best score; none if the pod fits nowhere. */
-  public bestNodes(pod: Pod): number[] {
+  /** The nodes that tie for the best score; none if the pod fits nowhere. The next call overwrites them. */
+  public bestNodes(pod: Pod): Int32Array {
     const { nodes, totals, count } = this.findCandidates(pod, sampleSize(this.cluster.nodes.length));
-    if (count > 1) {
-      this.pluginsFor(pod).scores!.relative.forEach(({ plugin, weight }) => plugin.addTo(this.candidates, weight));
+    const { relative } = this.pluginsFor(pod).scores!;
+    for (let index = 0; count > 1 && index < relative.length; index++) {
+      relative[index].plugin.addTo(this.candidates, relative[index].weight);
     }
-    let best = -Infinity;
+    let best = totals[0];
+    let ties = 0;
     for (let index = 0; index < count; index++) {
-      best = totals[index] > best ? totals[index] : best;
-    }
-    const ties = [];
-    for (let index = 0; index < count; index++) {
-      if (totals[index] === best) {
-        ties.push(nodes[index]);
+      if (totals[index] >= best) {
+        ties = totals[index] > best ? 0 : ties;
+        best = totals[index];
+        nodes[ties++] = nodes[index];
       }
     }
-    return ties;
+    return nodes.subarray(0, ties);
   }
 
   /** Up to `limit` nodes that pass every filter. */
   public feasibleNodes(pod: Pod, limit: number): number[] {
-    const { nodes, count } = this.findCandidates(pod, limit);
+    const { nodes, count } = this.findCandidates(pod, Math.min(limit, this.cluster.nodes.length));
     return [...nodes.subarray(0, count)];
   }
 
@@ -75,35 +75,47 @@ export class Scheduler {
 
   private findCandidates(pod: Pod, limit: number): Candidates {
     const plugins = this.pluginsFor(pod);
-    const { open, filters: { local, wide } } = plugins;
-    const scores = (plugins.scores ??= scoresOf(pod.type, this.cluster)).local;
-    const { candidates, localScores, scoredTypes, scoredRevisions } = this;
-    const { revisions, nodes: { length } } = this.cluster;
-    const type = pod.type.index;
-    wide.forEach((filter) => filter.prepare?.(pod));
+    const { length } = this.cluster.nodes;
+    plugins.scores ??= scoresOf(pod.type, this.cluster);
+    for (const filter of plugins.filters.wide) {
+      filter.prepare?.(pod);
+    }
+    this.candidates.count = 0;
+    if (pod.pin !== NO_NODE) {
+      this.scan(pod.type.index, plugins, pod.pin, pod.pin + 1, limit);
+      this.steps += STEPS_PER_POD;
+      return this.candidates;
+    }
+    const start = length < SAMPLING_THRESHOLD ? 0 : this.nextStart % length;
+    const examined = this.scan(pod.type.index, plugins, start, length, limit) + this.scan(pod.type.index, plugins, 0, start, limit);
+    this.steps += examined + STEPS_PER_POD;
+    this.nextStart = start + examined;
+    return this.candidates;
+  }
 
-    const toExamine = pod.pin === NO_NODE ? length : 1;
-    let node = pod.pin === NO_NODE ? this.nextStart % Math.max(1, length) : pod.pin;
-    let examined = 0;
-    let count = 0;
-    for (; examined < toExamine && count < limit; examined++, node = node + 1 === length ? 0 : node + 1) {
+  /** Adds the feasible nodes of a range to the candidates until there are enough, and returns how many it looked at. */
+  private scan(type: number, { open, filters: { local, wide }, scores }: Plugins, from: number, to: number, limit: number): number {
+    const { localScores, scoredTypes, scoredRevisions, cluster: { revisions } } = this;
+    const { nodes, totals } = this.candidates;
+    let { count } = this.candidates;
+    let node = from;
+    for (; node < to && count < limit; node++) {
       if (open[node] === 0) {
         continue;
       }
-      if (scoredTypes[node] !== type || scoredRevisions[node] !== revisions[node]) {
+      if (scoredRevisions[node] !== revisions[node] || scoredTypes[node] !== type) {
         scoredTypes[node] = type;
         scoredRevisions[node] = revisions[node];
-        localScores[node] = passesAll(local, node) ? localScore(scores, node) : REJECTED;
+        localScores[node] = passesAll(local, node) ? localScore(scores!.local, node) : REJECTED;
       }
-      if (localScores[node] !== REJECTED && passesAll(wide, node)) {
-        candidates.nodes[count] = node;
-        candidates.totals[count++] = localScores[node];
+      const score = localScores[node];
+      if (score !== REJECTED && passesAll(wide, node)) {
+        nodes[count] = node;
+        totals[count++] = score;
       }
     }
-    candidates.count = count;
-    this.steps += examined + STEPS_PER_POD;
-    this.nextStart = length < SAMPLING_THRESHOLD ? 0 : (this.nextStart + examined) % length;
-    return candidates;
+    this.candidates.count = count;
+    return node - from;
   }
 
   private pluginsFor({ type, claims }: Pod): Plugins {
@@ -134,7 +146,7 @@ export class Scheduler {
     this.candidates = newCandidates(nodes.length);
     this.localScores = new Int32Array(nodes.length);
     this.scoredTypes = new Int32Array(nodes.length);
-    this.scoredRevisions = new Float64Array(nodes.length);
+    this.scoredRevisions = new Int32Array(nodes.length);
     this.steps += 20 * nodes.length;
   }
 }

@@ -1,4 +1,4 @@
-import { groupBy, sortedBy } from '../../kubernetes/collections';
+import { groupBy, range, sortedBy } from '../../kubernetes/collections';
 import { roomOn } from '../../scheduler/cluster-node';
 import { fixedObstacles, obstacleFinder } from '../../scheduler/diagnosis';
 import { openNodes } from '../../scheduler/plugins';
@@ -34,8 +34,11 @@ const MOST_NODES_TO_NAME_A_CAUSE = 64;
 
 /** The nodes that the pod could be asked about at all. */
 export function nodesInQuestion({ cluster }: Simulation, { pin, type }: Pod): number[] {
-  const all = cluster.nodes.map((_, node) => node);
-  return pin !== NO_NODE ? [pin] : all.filter((node) => (type.spec.nodeName ?? cluster.nodes[node].name) === cluster.nodes[node].name);
+  if (pin !== NO_NODE) {
+    return [pin];
+  }
+  const all = range(cluster.nodes.length);
+  return type.spec.nodeName ? all.filter((node) => cluster.nodes[node].name === type.spec.nodeName) : all;
 }
 
 export function openNodesOf(simulation: Simulation, pod: Pod): number[] {

@@ -27,7 +27,7 @@ export function explainShortage(simulation: Simulation, pods: readonly Pod[], re
   }
   const holders = sortedBy(groupBy(open.flatMap((node) => cluster.podsOn[node]), ({ workload }) => workload), ([, held]) => [-heldBy(held, resource)])
     .filter(([, held]) => heldBy(held, resource) > 0)
-    .map(([workload, held]) => `${nameOfWorkload(workload)} (${amountOf(resource, heldBy(held, resource))})`);
+    .map(([workload, held], rank) => (rank < 4 ? `${nameOfWorkload(workload)} (${amountOf(resource, heldBy(held, resource))})` : workload.id));
   const reserved = sumOf(open, (node) => cluster.nodes[node].reserved.get(resource) ?? 0);
   const taken = [...reserved > 0 ? [`a reservation (${amountOf(resource, reserved)})`] : [], ...holders];
   const mostFree = Math.max(0, maxOf(open, (node) => freeOn(column, node)));

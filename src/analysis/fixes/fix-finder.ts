@@ -23,7 +23,7 @@ const CHECKS = 3;
 /** What it costs to read one object anew, in steps. */
 const STEPS_PER_OBJECT = 1500;
 /** A change to each of more workloads than this is no advice. */
-const MOST_WORKLOADS_EDITED = 1000;
+const MOST_WORKLOADS = 1000;
 
 /** What a second check found: nothing, rollouts that now deadlock, or something worse. */
 type Result = { readonly holds: boolean; readonly deadlocked: readonly Workload[] };
@@ -49,6 +49,10 @@ export class FixFinder {
   public fixesFor(problem: Problem, rivals: readonly Workload[], others: number): Fix[] {
     const reserve = Math.max(0, Math.min(this.stepsLeft - this.costOfCheck, (this.stepsLeft * others) / (others + 1)));
     const canAfford = (checks: number): boolean => this.stepsLeft - checks * this.costOfCheck >= reserve;
+    if (problem.failures.length > MOST_WORKLOADS) {
+      // Its pods would take whatever room a fix for a smaller finding makes.
+      this.stepsLeft = Math.min(this.stepsLeft, this.costOfCheck > LEAST_STEPS / CHECKS && !problem.scenario ? 0 : Infinity);
+    }
     const fixes = new Map<string, Fix>();
     this.results.clear();
     for (const candidate of canAfford(1) ? this.candidatesFor(problem, rivals) : []) {
@@ -71,7 +75,7 @@ export class FixFinder {
     const original = [...simulation.cluster.nodes];
     const forEach = (propose: (failure: Failure) => Candidate[]): Candidate[] => {
       const proposals: Candidate[][] = [];
-      for (const failure of failures.length > MOST_WORKLOADS_EDITED ? [] : failures) {
+      for (const failure of failures.length > MOST_WORKLOADS ? [] : failures) {
         restore(model, ...failure.runs);
         if (proposals.push(propose(failure)) === 1 && proposals[0].length === 0) {
           break;

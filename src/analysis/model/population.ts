@@ -50,11 +50,12 @@ export class Population {
     context: Context,
   ) {
     const ownerIdOf = ({ source }: Declared): string => `${source.owner.kind}/${source.namespace}/${source.owner.name}`;
-    const ownIds = new Set(sources.own.map(ownerIdOf));
+    const ownIds = new Set(livePods.length + sources.neighbours.length === 0 ? [] : sources.own.map(ownerIdOf));
     const byOwner = groupBy(livePods, (pod) => ownerCandidates(pod).find((id) => ownIds.has(id)) ?? pod.ownerId);
     const take = (declared: Declared): LivePod[] => {
-      const pods = byOwner.size === 0 ? [] : byOwner.get(ownerIdOf(declared)) ?? [];
-      byOwner.delete(ownerIdOf(declared));
+      const id = byOwner.size === 0 ? '' : ownerIdOf(declared);
+      const pods = byOwner.get(id) ?? [];
+      byOwner.delete(id);
       return pods;
     };
     this.ranges = replicaRanges(context);
@@ -80,11 +81,14 @@ export class Population {
   private addOwn(declared: Declared, pods: readonly LivePod[]): Templated {
     const { source } = declared;
     const shape = this.registry.shapeOfTemplate(source);
-    const current = this.upToDate(pods, source, shape);
     const replicas = replicasWithin(source.replicas, pods.length, this.ranges.get(source.id));
+    if (pods.length === 0) {
+      return this.templated(declared, shape, true, replicas);
+    }
+    const current = this.upToDate(pods, source, shape);
     const revision = [...current][0]?.labels[source.revisionLabel ?? ''];
     const workload = this.templated(declared, shape, true, replicas, revision);
-    for (const pod of pods.length === 0 ? pods : this.staying(workload, pods, current)) {
+    for (const pod of this.staying(workload, pods, current)) {
       const summarised = pod.isSummary && current.has(pod);
       this.addResident(workload, pod, summarised ? workload.type : this.typeOfLivePod(pod, source), canRollOut(source) && !current.has(pod));
     }

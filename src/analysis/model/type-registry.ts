@@ -3,7 +3,7 @@ import { valueAt } from '../../kubernetes/objects';
 import { hasLabels, requirementsOf } from '../../kubernetes/selectors';
 import { Container, Labels, PodSpec, Requirement } from '../../kubernetes/types';
 import { isInlineDisk } from '../../scheduler/plugins/volume-restrictions';
-import { PodShape, PodType, podShapeOf, spreadOf, termsOf } from '../../scheduler/pod-type';
+import { PodShape, PodType, podShapeOf, podTypeOf } from '../../scheduler/pod-type';
 import { Admission, admit } from '../../workloads/admission';
 import { priorityOf } from '../../workloads/admission/classes';
 import { withDaemonTolerations, withDefaultTolerations, withPodDefaults } from '../../workloads/admission/defaults';
@@ -44,8 +44,7 @@ export class TypeRegistry {
     const { namespace } = source;
     const siblings = this.siblingsOf(source, labels);
     return cached(cached(this.typesByShape, shape, () => new Map<string, PodType>()), JSON.stringify([labels, siblings, hasClaims]), () => {
-      const terms = termsOf(shape.spec, labels, this.context.version);
-      const type = { ...shape, index: this.types.length, namespace, labels, terms, spread: spreadOf(shape, labels, siblings), budgets: [] };
+      const type = podTypeOf(shape, this.types.length, namespace, labels, siblings, this.context.version);
       this.types.push(type);
       return type;
     });

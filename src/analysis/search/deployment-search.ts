@@ -53,7 +53,7 @@ export function verdictOf(someFit: boolean, someFail: boolean): Verdict {
 
 /** Puts the simulation in the model's start state, or in the state after these runs. */
 export function restore({ simulation: { journal }, start }: Model, ...runs: readonly Run[]): void {
-  journal.goTo(start, ([] as Change[]).concat(...runs.map(({ changes }) => changes)));
+  journal.goTo(start, runs.map(({ changes }) => changes));
 }
 
 /** Settles the verdict on the first deployment: by a bound, by trying all runs, or else by trying the likeliest to differ. */

@@ -18,7 +18,7 @@ class Odometer implements Chooser {
     return (this.wheels[this.position++] ??= { taken: 0, count }).taken;
   }
 
-  public pickNode(nodes: readonly number[]): number {
+  public pickNode(nodes: Int32Array): number {
     const prints = nodes.length > 1 ? this.fingerprints.ofNodes() : [];
     const unlike = distinctBy(nodes, (node) => prints[node]);
     return unlike[this.pickIndex(unlike.length)];

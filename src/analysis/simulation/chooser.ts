@@ -4,7 +4,7 @@ import { Pod } from '../../scheduler/pod';
 export interface Chooser {
   /** One of 0 to `count - 1`. */
   pickIndex(count: number): number;
-  pickNode(nodes: readonly number[], pod: Pod): number;
+  pickNode(nodes: Int32Array, pod: Pod): number;
 }
 
 /** Something that may happen next. It returns false, and changes nothing, if it cannot happen now. */

@@ -1,5 +1,5 @@
 import { Action, Chooser } from './chooser';
-import { cached, distinctBy, minOf } from '../../kubernetes/collections';
+import { distinctBy, minOf } from '../../kubernetes/collections';
 import { Cluster } from '../../scheduler/cluster';
 import { isNeverTried } from '../../scheduler/diagnosis';
 import { Journal } from '../../scheduler/journal';
@@ -78,7 +78,8 @@ export class Simulation {
 
   public queueOf({ workload, identity }: Pod): PodQueue {
     const { controller, ordered = false } = workload.source;
-    return cached(this.queuesByKey, controller === 'Pod' ? identity : workload, () => ({ index: this.queuesByKey.size, waiting: [], ordered }));
+    const key = controller === 'Pod' ? identity : workload;
+    return this.queuesByKey.get(key) ?? this.queuesByKey.set(key, { index: this.queuesByKey.size, waiting: [], ordered }).get(key)!;
   }
 
   /** Pods of one workload, in the order in which they are to be tried. */
@@ -96,7 +97,7 @@ export class Simulation {
     }
     this.journal.insert(queue.waiting, position, pod);
     if (queue.waiting.length === 1) {
-      this.journal.record(() => this.queues.add(queue), () => this.queues.delete(queue));
+      this.setActive(queue, true);
     }
   }
 
@@ -104,7 +105,7 @@ export class Simulation {
     const queue = this.queueOf(pod);
     this.journal.remove(queue.waiting, pod);
     if (queue.waiting.length === 0) {
-      this.journal.record(() => this.queues.delete(queue), () => this.queues.add(queue));
+      this.setActive(queue, false);
     }
   }
 
@@ -167,6 +168,11 @@ export class Simulation {
       ...this.casualties,
       ...this.reconcilers.flatMap((reconciler) => reconciler.unevicted?.() ?? []).map((pod): Trouble => ({ pod, kind: 'unevicted' })),
     ];
+  }
+
+  private setActive(queue: PodQueue, active: boolean): void {
+    const [add, remove] = [(): unknown => this.queues.add(queue), (): unknown => this.queues.delete(queue)];
+    this.journal.record(active ? add : remove, active ? remove : add);
   }
 
   private place(pod: Pod, node: number, victims: readonly Pod[]): boolean {

@@ -1,8 +1,9 @@
-import { Candidates, Filter, MAX_SCORE, Obstacle, RelativeScore } from './plugin';
-import { HOSTNAME_LABEL, labelValue } from '../../kubernetes/labels';
+import { Filter, Obstacle } from './plugin';
+import { labelValue } from '../../kubernetes/labels';
 import { matchesAll, selectsNode } from '../../kubernetes/selectors';
 import { blockingTaints } from '../../kubernetes/taints';
 import { Cluster } from '../cluster';
+import { ClusterNode } from '../cluster-node';
 import { NO_DOMAIN, NodeMask, Topology } from '../node-index';
 import { NO_NODE, Pod } from '../pod';
 import { PodSet } from '../pod-sets';
@@ -23,7 +24,11 @@ export interface SpreadCount {
   readonly self: number;
 }
 
-function keysRequiredBy(type: PodType, hard: boolean): string[] {
+export function hasKeys({ labels }: ClusterNode, keys: readonly string[]): boolean {
+  return keys.every((key) => labelValue(labels, key) !== undefined);
+}
+
+export function keysRequiredBy(type: PodType, hard: boolean): string[] {
   const written = type.spec.topologySpreadConstraints?.length ? type.spread : [];
   return written.filter((spread) => spread.hard === hard).map(({ constraint }) => constraint.topologyKey);
 }
@@ -35,7 +40,7 @@ export function spreadCounts(type: PodType, cluster: Cluster, hard: boolean): Sp
     const byAffinity = constraint.nodeAffinityPolicy !== 'Ignore';
     const byTaints = constraint.nodeTaintsPolicy === 'Honor';
     const eligible = cluster.index.mask(`spread ${keys.join()} ${byAffinity && type.selectionKey} ${byTaints && type.tolerationsKey}`, (node) =>
-      keys.every((key) => labelValue(node.labels, key) !== undefined)
+      hasKeys(node, keys)
       && (!byAffinity || selectsNode(type.spec, node))
       && (!byTaints || blockingTaints(node.taints, type.spec.tolerations).length === 0));
     // An empty selector matches the pod itself, yet counts no others.
@@ -89,66 +94,5 @@ export class PodTopologySpread implements Filter {
       fewest = Math.min(fewest, tally.counts[domains[index]]);
     }
     return fewest;
-  }
-}
-
-const IGNORED = -Infinity;
-
-export class PodTopologySpreadScore implements RelativeScore {
-  private readonly counts: readonly SpreadCount[];
-  private readonly scored: Uint8Array;
-
-  public constructor(type: PodType, cluster: Cluster) {
-    const keys = keysRequiredBy(type, false);
-    this.counts = spreadCounts(type, cluster, false);
-    this.scored = cluster.index.mask(`has ${keys.join()}`, ({ labels }) => keys.every((key) => labelValue(labels, key) !== undefined)).has;
-  }
-
-  public addTo(candidates: Candidates, weight: number): void {
-    const { nodes, raw, totals, count } = candidates;
-    let scoredNodes = 0;
-    for (let index = 0; index < count; index++) {
-      raw[index] = this.scored[nodes[index]] === 1 ? 0 : IGNORED;
-      scoredNodes += this.scored[nodes[index]];
-    }
-    for (const spreadCount of this.counts) {
-      const domains = spreadCount.topology.key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(candidates, spreadCount.topology);
-      addCrowding(candidates, spreadCount, Math.log(domains + 2));
-    }
-    let min = Infinity;
-    let max = 0;
-    for (let index = 0; index < count; index++) {
-      const value = Math.floor(raw[index] + 0.5);
-      raw[index] = value;
-      min = value < min && value !== IGNORED ? value : min;
-      max = value > max ? value : max;
-    }
-    for (let index = 0; index < count; index++) {
-      if (raw[index] !== IGNORED) {
-        totals[index] += weight * (max === 0 ? MAX_SCORE : ((MAX_SCORE * (max + min - raw[index])) / max) | 0);
-      }
-    }
-  }
-}
-
-/** Nodes without the label count as one more domain. */
-function domainsAmong({ nodes, raw, count }: Candidates, { domainOf, values, everyNodeHasOne }: Topology): number {
-  const seen = new Set<number>();
-  const most = values.length + (everyNodeHasOne ? 0 : 1);
-  for (let index = 0; index < count && seen.size < most; index++) {
-    if (raw[index] !== IGNORED) {
-      seen.add(domainOf[nodes[index]]);
-    }
-  }
-  return seen.size;
-}
-
-function addCrowding({ nodes, raw, count }: Candidates, { spread, tally: { domainOf, counts } }: SpreadCount, perPod: number): void {
-  const base = spread.constraint.maxSkew - 1;
-  for (let index = 0; index < count; index++) {
-    const domain = domainOf[nodes[index]];
-    if (domain !== NO_DOMAIN) {
-      raw[index] += counts[domain] * perPod + base;
-    }
   }
 }
