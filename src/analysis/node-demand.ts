@@ -30,7 +30,7 @@ export function nodeDemands(model: Model, run: Run): NodeDemand[] {
   const atRest = neededNodes();
   let atPeak = atRest;
   if (model.workloads.some(({ peakReplicas }) => peakReplicas !== undefined)) {
-    peakScenario(model).variants[0].begin(simulation);
+    peakScenario(model).variants()[0].begin(simulation);
     sample(simulation, inOrderOfArrival());
     atPeak = neededNodes();
   }
@@ -61,13 +61,13 @@ function shrink(simulation: Simulation, pools: readonly AutoscaledPool[]): Set<n
       continue;
     }
     const mark = journal.mark();
-    journal.set(simulation, 'poolsMayGrow', false);
+    journal.set(simulation, 'mayAdd', () => false);
+    journal.set(simulation, 'reconcilers', []);
     startDrain(simulation, node);
     sample(simulation, inOrderOfArrival());
     if (simulation.troubles().length > troubles || movablePodsOn(simulation, node).length > 0) {
       journal.rollBack(mark);
     } else {
-      journal.remove(simulation.reconcilers, simulation.reconcilers.at(-1)!);
       drained.add(node);
       surplus.set(pool, surplus.get(pool)! - 1);
     }

@@ -1,6 +1,6 @@
 import { Context } from './context';
-import { PodSource } from './kinds/pod-source';
 import { Manifest } from '../input';
+import { PodSource } from './kinds/pod-source';
 import { namespaceOf, valueAt } from '../kubernetes/objects';
 
 /** A set of alike pods, and the controller that keeps them running. */

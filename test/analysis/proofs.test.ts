@@ -99,7 +99,7 @@ test('on tiny clusters a proved what-if equals brute force', () => {
     const options = { whatIfs: { drain: ['n0'], lose: [{ nodes: ['n1'] }], scale: { 'ReplicaSet/default/z': 2 } } };
     const { model } = readInput(inputOf(cluster, app, options));
     const { simulation } = model;
-    const scenarios = scenariosOf(model).map(({ variants }) => ({ begin: variants[0].begin, ends: new Set<boolean>() }));
+    const scenarios = scenariosOf(model).map(({ variants }) => ({ begin: variants()[0].begin, ends: new Set<boolean>() }));
     bruteForce(simulation, () => fits(simulation) && scenarios.forEach(({ begin, ends }) => simulation.journal.tryOut(() => {
       begin(simulation);
       bruteForce(simulation, () => ends.add(fits(simulation)));

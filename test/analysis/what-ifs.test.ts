@@ -47,12 +47,20 @@ describe('rollouts', () => {
 describe('drains', () => {
   test('each of many alike nodes is one scenario, and a blocked budget on any one of them is found', () => {
     const report = check(nodes(150), [replicaSet('web'), budget('web', { minAvailable: 1 })], only({ drainEachNode: true }));
-    expect(report.scenarios).toMatchObject([{ kind: 'drain', target: 'n1', verdict: 'unschedulable', alike: { length: 149 } }]);
+    expect(report.scenarios).toMatchObject([{ kind: 'drain', target: 'n1', verdict: 'unschedulable', alike: { length: 149 } }, { target: 'all', verdict: 'unschedulable' }]);
     expect(explanationOf(report)).toContain('PodDisruptionBudget web');
   });
 
   test('a named node among alike ones may or may not hold the pod', () => {
     expect(verdictsOf(nodes(150), [replicaSet('web'), budget('web', { minAvailable: 1 })], { drain: ['n7'] })).toEqual(['order-dependent']);
+  });
+
+  test('drains in turn can fail where each alone does not', () => {
+    // The first drain sends a pod to the spare node for good, and the second needs that node empty.
+    const cluster = [node('n1', { labels: { home: 'a' } }), node('n2', { labels: { home: 'b' }, cpu: '3' }), node('spare', { cpu: '3' })];
+    const likes = (home) => ({ nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, preference: { matchExpressions: [{ key: 'home', operator: 'In', values: [home] }] } }] } });
+    const app = [replicaSet('a', { cpu: '2', affinity: likes('a') }), replicaSet('b', { cpu: '3', affinity: likes('b') })];
+    expect(verdictsOf(cluster, app, { drainEachNode: true })).toEqual(['schedulable', 'schedulable', 'schedulable', 'unschedulable']);
   });
 
   test('two budgets on a pod block it', () => {
@@ -105,10 +113,10 @@ test('at peak all autoscalers are at their maximum together', () => {
 });
 
 describe('autoscaled pools', () => {
-  function checkPool(pool, app) {
+  function checkPool(pool, app, whatIfs = {}) {
     const inventory = new NodeInventory();
     inventory.addPool('pool', { allocatable: { cpu: '4', memory: '16Gi', pods: '10' }, ...pool });
-    return checkManifests({ inventory: inventory._resolve(), manifests: manifestsOf(app), options: only({}) }).report;
+    return checkManifests({ inventory: inventory._resolve(), manifests: manifestsOf(app), options: only(whatIfs) }).report;
   }
 
   test('31 pods on nodes of 10 slots need a fourth node', () => {
@@ -119,6 +127,16 @@ describe('autoscaled pools', () => {
   test('from zero, each new node pays for the DaemonSets', () => {
     const report = checkPool({ count: 0, autoscale: { min: 0, max: 6 } }, [replicaSet('web', { replicas: 28 }), daemonSet('agent')]);
     expect([report.autoscaling[0].atRest, report.workloads[1].desired]).toEqual([4, 4]);
+  });
+
+  test('a node that only the autoscaler adds is drained too', () => {
+    const report = checkPool({ count: 0, autoscale: { max: 3 } }, [replicaSet('web'), budget('web', { minAvailable: 1 })], { drainEachNode: true });
+    expect(rulesOf(report)).toEqual(['drain-blocked']);
+  });
+
+  test('no pool grows in a lost zone', () => {
+    const report = checkPool({ count: 0, zones: ['a', 'b'], autoscale: { max: 9 } }, [replicaSet('web', { nodeSelector: { [ZONE]: 'a' } })], { loseAnyZone: true });
+    expect(report.scenarios.map(({ target, verdict }) => `${target} ${verdict}`)).toEqual(['a unschedulable', 'b schedulable']);
   });
 
   test('the maximum holds', () => {

@@ -1,4 +1,5 @@
 import { cached } from '../../kubernetes/collections';
+import { selectsNode } from '../../kubernetes/selectors';
 import { blockingTaints } from '../../kubernetes/taints';
 import { PodSpec } from '../../kubernetes/types';
 import { ClusterNode } from '../../scheduler/cluster-node';
@@ -7,7 +8,6 @@ import { PodType } from '../../scheduler/pod-type';
 import { withDaemonTolerations } from '../../workloads/admission/defaults';
 import { Claim, Claims } from '../../workloads/claims';
 import { Workload } from '../../workloads/workload';
-import { selectsNode } from '../../kubernetes/selectors';
 
 /** A workload whose template is known. */
 export interface Templated extends Workload {

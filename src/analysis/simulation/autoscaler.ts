@@ -44,7 +44,7 @@ export class Autoscaler implements NodeSupplier {
     const present = groupBy(cluster.nodes, ({ pool }) => pool);
     const waiting = simulation.queueOf(pod).waiting.length;
     const choices = this.offersFor(pod.type).flatMap((sizes) => {
-      const allowed = sizes.filter((offer) => isWithinLimits(offer, present.get(offer.pool.name) ?? []));
+      const allowed = sizes.filter((offer) => simulation.mayAdd(offer.template) && isWithinLimits(offer, present.get(offer.pool.name) ?? []));
       return allowed.find((offer) => podsThatFit(pod.type, offer) >= waiting) ?? allowed.at(-1) ?? [];
     });
     // Which pool grows is the autoscaler's choice. This takes the zone with the fewest nodes, as its balancing does.

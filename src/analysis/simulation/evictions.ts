@@ -1,5 +1,6 @@
 import { Chooser } from './chooser';
 import { Reconciler, Simulation } from './simulation';
+import { sumOf } from '../../kubernetes/collections';
 import { CORDON_TAINT, UNREACHABLE_KEY, tolerates } from '../../kubernetes/taints';
 import { Taint } from '../../kubernetes/types';
 import { ClusterNode } from '../../scheduler/cluster-node';
@@ -43,6 +44,30 @@ export function mayBeEvicted({ type: { budgets } }: Pod): boolean {
 }
 
 export function startDrain(simulation: Simulation, node: number): void {
+  simulation.journal.push(simulation.reconcilers, drainOf(simulation, node));
+}
+
+/** Drains each node, waits for its pods to run elsewhere, and opens it again. It stops at the first that fails. */
+export function startUpgrade(simulation: Simulation): void {
+  const { cluster, journal, queues, departures } = simulation;
+  const { length } = cluster.nodes;
+  const waiting = (): number => sumOf(queues, (queue) => (queue.waiting[0].workload.own ? queue.waiting.length : 0));
+  const waitingBefore = waiting();
+  const turn = { node: 0, original: cluster.nodes[0], drain: length > 0 ? drainOf(simulation, 0) : undefined };
+  const step = (chooser: Chooser): boolean => {
+    if (!turn.drain || turn.drain.unevicted().length > 0 || departures.length > 0 || waiting() > waitingBefore) {
+      return turn.drain?.step(chooser) ?? false;
+    }
+    cluster.replaceNode(turn.node, turn.original);
+    journal.set(turn, 'node', turn.node + 1);
+    journal.set(turn, 'original', cluster.nodes[turn.node]);
+    journal.set(turn, 'drain', turn.node < length ? drainOf(simulation, turn.node) : undefined);
+    return true;
+  };
+  journal.push<Reconciler>(simulation.reconcilers, { step, unevicted: () => turn.drain?.unevicted() ?? [] });
+}
+
+function drainOf(simulation: Simulation, node: number): Required<Reconciler> {
   alterNode(simulation, node, [CORDON_TAINT], { unschedulable: true });
   const pods = movablePodsOn(simulation, node);
   const unevicted = (): Pod[] => pods.filter((pod) => isRunning(pod) && pod.node === node);
@@ -55,7 +80,7 @@ export function startDrain(simulation: Simulation, node: number): void {
     }
     return allowed.length > 0;
   };
-  simulation.journal.push<Reconciler>(simulation.reconcilers, { step, unevicted });
+  return { step, unevicted };
 }
 
 export function loseNodes(simulation: Simulation, nodes: readonly number[]): void {

@@ -1,6 +1,7 @@
 import { Action, Chooser } from './chooser';
 import { distinctBy, minOf } from '../../kubernetes/collections';
 import { Cluster } from '../../scheduler/cluster';
+import { ClusterNode } from '../../scheduler/cluster-node';
 import { isNeverTried } from '../../scheduler/diagnosis';
 import { Journal } from '../../scheduler/journal';
 import { bindVolumes } from '../../scheduler/plugins/volume-binding';
@@ -58,7 +59,7 @@ export class Simulation {
   public readonly journal: Journal;
   /** Those with a waiting pod. */
   public readonly queues = new Set<PodQueue>();
-  public readonly reconcilers: Reconciler[] = [];
+  public reconcilers: Reconciler[] = [];
   public readonly departures: Departure[] = [];
   public readonly placements: Placement[] = [];
   public readonly preemptions: Placement[] = [];
@@ -66,7 +67,8 @@ export class Simulation {
   public readonly casualties: Trouble[] = [];
   /** Set where a step left out a choice that Kubernetes has, so that no search through it is a proof. */
   public simplified = false;
-  public poolsMayGrow = true;
+  /** Whether a pool may still add such a node. */
+  public mayAdd = (_node: ClusterNode): boolean => true;
   private readonly queuesByKey = new Map<unknown, PodQueue>();
   private readonly lowestPriority: number;
 
@@ -96,7 +98,7 @@ export class Simulation {
       position--;
     }
     this.journal.insert(queue.waiting, position, pod);
-    if (queue.waiting.length === 1) {
+    if (!this.queues.has(queue)) {
       this.setActive(queue, true);
     }
   }
@@ -104,9 +106,15 @@ export class Simulation {
   public dequeue(pod: Pod): void {
     const queue = this.queueOf(pod);
     this.journal.remove(queue.waiting, pod);
-    if (queue.waiting.length === 0) {
+    if (queue.waiting.length === 0 && this.queues.has(queue)) {
       this.setActive(queue, false);
     }
+  }
+
+  /** The pods of a queue that is not active are not tried. */
+  public setActive(queue: PodQueue, active: boolean): void {
+    const [add, remove] = [(): unknown => this.queues.add(queue), (): unknown => this.queues.delete(queue)];
+    this.journal.record(active ? add : remove, active ? remove : add);
   }
 
   public mayPreempt({ priority, spec }: PodType): boolean {
@@ -130,7 +138,7 @@ export class Simulation {
         return this.place(pod, node, victims);
       }
     }
-    const added = this.poolsMayGrow ? this.supplier.supply(pod, this, chooser) : undefined;
+    const added = this.supplier.supply(pod, this, chooser);
     return added !== undefined && this.place(pod, added, NO_VICTIMS);
   }
 
@@ -168,11 +176,6 @@ export class Simulation {
       ...this.casualties,
       ...this.reconcilers.flatMap((reconciler) => reconciler.unevicted?.() ?? []).map((pod): Trouble => ({ pod, kind: 'unevicted' })),
     ];
-  }
-
-  private setActive(queue: PodQueue, active: boolean): void {
-    const [add, remove] = [(): unknown => this.queues.add(queue), (): unknown => this.queues.delete(queue)];
-    this.journal.record(active ? add : remove, active ? remove : add);
   }
 
   private place(pod: Pod, node: number, victims: readonly Pod[]): boolean {

@@ -1,14 +1,15 @@
 import { Scenario, Variant } from './scenario';
 import { InputError } from '../../input';
-import { cached, distinct, groupBy, maxOf, range } from '../../kubernetes/collections';
-import { ZONE_LABEL } from '../../kubernetes/labels';
+import { distinct, groupBy, maxOf, range } from '../../kubernetes/collections';
+import { ZONE_LABEL, labelValue } from '../../kubernetes/labels';
 import { likelyIntent } from '../../kubernetes/spelling';
 import { formatTaint, parseTaint } from '../../kubernetes/taints';
 import { isAtLeast } from '../../kubernetes/version';
+import { ClusterNode } from '../../scheduler/cluster-node';
 import { Model } from '../model/build-model';
 import { WhatIfs } from '../options';
 import { nodeClasses } from '../search/symmetry';
-import { UNREACHABLE_TAINTS, addTaint, loseNodes, startDrain } from '../simulation/evictions';
+import { UNREACHABLE_TAINTS, addTaint, loseNodes, startDrain, startUpgrade } from '../simulation/evictions';
 import { Simulation } from '../simulation/simulation';
 
 /** A kind of event that strikes nodes. */
@@ -31,7 +32,7 @@ export function nodeScenarios(model: Model, whatIfs: WhatIfs): Scenario[] {
   const losing: Strike = { kind: 'lose', verb: 'lost', begin: loseNodes, eviction: { taint: UNREACHABLE_TAINTS[1], afterSeconds } };
   return [
     ...drain.map((name) => nodes.named(draining, [name], `drain ${name}`)),
-    ...drainEachNode ? nodes.each(draining, 'drain each node') : [],
+    ...drainEachNode ? [...nodes.each(draining, 'drain each node'), nodes.upgrade('drain each node')] : [],
     ...lose.map((loss) => nodes.named(losing, distinct(loss.nodes), `lose ${loss.nodes.join()}`)),
     ...loseAnyNode ? nodes.each(losing, 'lose any node') : [],
     ...loseAnyZone ? nodes.eachZone(losing, 'lose any zone') : [],
@@ -64,29 +65,50 @@ class NodeScenarios {
       const image = nodes.map((node, index) => groups[index][(groups[index].indexOf(node) + turn + 1) % groups[index].length]);
       return this.variant(strike, image, `${this.list(image)} (like ${names.join(', ')})`);
     });
-    return { kind: strike.kind, eviction: strike.eviction, target: names.join(), label, variants: [this.variant(strike, nodes)], mirrors };
+    return { kind: strike.kind, eviction: strike.eviction, target: names.join(), label, variants: () => [this.variant(strike, nodes)], mirrors };
   }
 
   public each(strike: Strike, label: string): Scenario[] {
-    return this.alikeGroups().map((group) => {
+    const { kind, eviction } = strike;
+    const present = this.alikeGroups().map((group): Scenario => {
       const [target, ...alike] = group.map((node) => this.names[node]);
-      return { kind: strike.kind, eviction: strike.eviction, target, alike, label, variants: group.map((node) => this.variant(strike, [node])) };
+      return { kind, eviction, target, alike, label, variants: () => group.map((node) => this.variant(strike, [node])) };
+    });
+    const added = this.model.input.inventory.autoscaledPools.map(({ name }): Scenario => {
+      const variants = (): Variant[] =>
+        this.nodesWhere(({ pool }, index) => pool === name && index >= this.names.length).map((node) => this.variant(strike, [node], `a new node of ${name}`));
+      return { kind, eviction, target: `new nodes of ${name}`, label, variants };
+    });
+    return [...present, ...added];
+  }
+
+  /** Each drain begins where the one before left the pods. */
+  public upgrade(label: string): Scenario {
+    const variants = (): Variant[] => [{ when: 'When the nodes are drained in turn', nodes: this.nodesWhere(() => true), begin: startUpgrade }];
+    return { kind: 'drain', target: 'all', label, variants, sampledOnly: true };
+  }
+
+  public eachZone({ kind, eviction, begin }: Strike, label: string): Scenario[] {
+    const { nodes, autoscaledPools } = this.model.input.inventory;
+    const zones = distinct([...nodes, ...autoscaledPools.flatMap(({ templates }) => templates)].map(({ labels }) => labelValue(labels, ZONE_LABEL)));
+    if (zones.includes(undefined)) {
+      this.model.context.assumptions.add(`Nodes without the label ${ZONE_LABEL} are taken to be one zone.`);
+    }
+    return zones.map((zone) => {
+      const variants = (): Variant[] => {
+        const members = this.nodesWhere(({ labels }) => labels[ZONE_LABEL] === zone);
+        const strikeZone = (simulation: Simulation): void => {
+          simulation.journal.set(simulation, 'mayAdd', ({ labels }) => labels[ZONE_LABEL] !== zone);
+          begin(simulation, members);
+        };
+        return [{ when: `When ${zone === undefined ? 'the nodes without a zone are' : `zone ${zone} is`} lost`, nodes: members, begin: strikeZone }];
+      };
+      return { kind, eviction, target: zone ?? 'no zone', label, variants };
     });
   }
 
-  public eachZone(strike: Strike, label: string): Scenario[] {
-    const { nodes } = this.model.simulation.cluster;
-    const zones = groupBy(range(nodes.length), (node) => nodes[node].labels[ZONE_LABEL] as string | undefined);
-    if (zones.has(undefined)) {
-      this.model.context.assumptions.add(`Nodes without the label ${ZONE_LABEL} are taken to be one zone.`);
-    }
-    return [...zones].map(([zone, members]) => {
-      // Pools may have grown there by the time it is lost.
-      const begin = (simulation: Simulation): void =>
-        strike.begin(simulation, range(nodes.length).filter((node) => nodes[node].labels[ZONE_LABEL] === zone));
-      const variant = { when: `When ${zone === undefined ? 'the nodes without a zone are' : `zone ${zone} is`} lost`, nodes: members, begin };
-      return { kind: strike.kind, eviction: strike.eviction, target: zone ?? 'no zone', label, variants: [variant] };
-    });
+  private nodesWhere(test: (node: ClusterNode, index: number) => boolean): number[] {
+    return this.model.simulation.cluster.nodes.flatMap((node, index) => (test(node, index) ? index : []));
   }
 
   private variant(strike: Strike, nodes: readonly number[], subject = this.list(nodes)): Variant {
@@ -102,9 +124,8 @@ class NodeScenarios {
     if (!this.groups) {
       const { nodes, podsOn } = this.model.simulation.cluster;
       const classOf = nodeClasses(this.model);
-      const ids = new Map<string, number>();
       const residentsOn = (node: number): number[] => podsOn[node].map(({ identity }) => identity).sort((a, b) => a - b);
-      this.groups = [...groupBy(range(this.names.length), (node) => cached(ids, `${classOf(nodes[node])} ${residentsOn(node).join()}`, () => ids.size)).values()];
+      this.groups = [...groupBy(range(this.names.length), (node) => `${classOf(nodes[node])} ${residentsOn(node).join()}`).values()];
     }
     return this.groups;
   }

@@ -21,6 +21,7 @@ export interface ScenarioGoal {
 
 const SAMPLING_STEPS = 600_000;
 const EXHAUSTIVE_MOVES = 10_000;
+const MOST_LEFTOVER_PAIRS = 2000;
 const ROUNDS = 32;
 const MOST_PODS_TO_EXPLORE = 8;
 
@@ -81,7 +82,7 @@ export class ScenarioSearch {
     if (open.length > 0) {
       restore(model, start);
     }
-    const prints = open.some(({ scenario }) => scenario.variants.length > 1 || scenario.mirrors) ? this.deployment.fingerprints.ofNodes() : [];
+    const prints = open.some(({ scenario }) => scenario.alike ?? scenario.mirrors) ? this.deployment.fingerprints.ofNodes() : [];
     const unlike = (variants: readonly Variant[]): Variant[] => distinctBy(variants, ({ nodes }) => nodes.map((node) => prints[node] ?? node).join());
     open.forEach((outcome, index) => {
       const { variants, mirrors = [], label, target } = outcome.scenario;
@@ -91,20 +92,20 @@ export class ScenarioSearch {
         sample(model.simulation, strategy());
         return this.note(outcome, start, variant);
       });
-      const results = [unlike(variants).filter((variant) => !fits(variant)).length === 0, ...unlike(mirrors).map(fits)];
+      const results = [unlike(variants()).filter((variant) => !fits(variant)).length === 0, ...unlike(mirrors).map(fits)];
       outcome.someFit ||= results.includes(true);
     });
   }
 
   private exploreAll(): void {
     const { model, deployment } = this;
-    const open = this.open().filter(({ proved, size }) => !proved && size <= MOST_PODS_TO_EXPLORE);
+    const open = this.open().filter(({ proved, size, scenario }) => !proved && !scenario.sampledOnly && size <= MOST_PODS_TO_EXPLORE);
     const shared: Allowance = { moves: EXHAUSTIVE_MOVES };
     open.sort((a, b) => a.size - b.size).forEach((outcome) => {
       const complete = deployment.fitting.every((start) => {
         restore(model, start);
         let allCanFit = true;
-        const sawAll = outcome.scenario.variants.every((variant) => this.play(outcome, variant, () => {
+        const sawAll = outcome.scenario.variants().every((variant) => this.play(outcome, variant, () => {
           let canFit = false;
           const finished = shared.moves > 0 && explore(model.simulation, deployment.fingerprints, shared, () => {
             canFit = this.note(outcome, start, variant) || canFit;
@@ -123,10 +124,23 @@ export class ScenarioSearch {
   private play(outcome: ScenarioOutcome, variant: Variant, finish: () => boolean): boolean {
     const { simulation } = this.model;
     return simulation.journal.tryOut(() => {
-      outcome.impact.noteEvent(simulation, variant);
+      this.clearLeftovers();
+      if (!outcome.scenario.sampledOnly) {
+        outcome.impact.noteEvent(simulation, variant);
+      }
       variant.begin(simulation);
       return finish();
     });
+  }
+
+  /** The first deployment's rollouts are over. Its stranded pods still compete for room, unless they are too many to try at every step. */
+  private clearLeftovers(): void {
+    const { simulation, context } = this.model;
+    simulation.journal.set(simulation, 'reconcilers', []);
+    if (simulation.queues.size * simulation.cluster.nodes.length > MOST_LEFTOVER_PAIRS) {
+      context.assumptions.add('Pods whose failure is accepted are left out of the what-ifs.');
+      [...simulation.queues].forEach((queue) => simulation.setActive(queue, false));
+    }
   }
 
   /** Takes in the end state that the simulation is in, and returns whether it is a good one. */

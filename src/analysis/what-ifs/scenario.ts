@@ -19,8 +19,10 @@ export interface Scenario {
   readonly target: string;
   /** Names it in findings and acceptances. Scenarios that come from one promise share it. */
   readonly label: string;
-  /** All of these must end well. */
-  readonly variants: readonly Variant[];
+  /** All of these must end well. It is asked in the state from which they begin, where pools may have grown. */
+  variants(): readonly Variant[];
+  /** Its progress is no part of a state's fingerprint, so no search through it is exhaustive. */
+  readonly sampledOnly?: boolean;
   /** The same event on alike nodes: what befalls those in one run befalls the named ones in another. */
   readonly mirrors?: readonly Variant[];
   readonly alike?: string[];

@@ -25,14 +25,14 @@ export function workloadScenarios(model: Model, { rollouts = true, rolloutAllAtO
       kind: 'rollout',
       target: workload.id,
       label: 'rollout',
-      variants: [{ when: `When ${workload.source.owner.name} is updated`, nodes: [], begin: rollOut([workload]) }],
+      variants: () => [{ when: `When ${workload.source.owner.name} is updated`, nodes: [], begin: rollOut([workload]) }],
       bound: (deployment) => rolloutBound(workload, model.simulation, deployment),
     })),
     ...rolloutAllAtOnce ? [{
       kind: 'rollout' as const,
       target: 'all',
       label: 'rollout of all at once',
-      variants: [{ when: 'When all workloads are updated at once', nodes: [], begin: rollOut(rollable) }],
+      variants: () => [{ when: 'When all workloads are updated at once', nodes: [], begin: rollOut(rollable) }],
     }] : [],
     ...Object.entries(scale).map(([id, replicas]) => ({
       kind: 'scale' as const, target: id, label: `scale to ${replicas}`, ...growthScenario(model, `At ${replicas} replicas`, scaleGrowth(model, id, replicas)),
@@ -87,6 +87,6 @@ function growthScenario({ simulation }: Model, when: string, growth: Growth): Pi
     }
     return whyNeverFits(simulation, grown, suspects) ? Verdict.UNSCHEDULABLE : undefined;
   });
-  return { variants: [{ when, nodes: [], begin }], bound };
+  return { variants: () => [{ when, nodes: [], begin }], bound };
 }
 
