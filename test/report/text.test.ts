@@ -20,7 +20,7 @@ test('a finding comes first, with its rule, place, reasons and fixes, and the po
 
 test('a pass says so, and counts the what-ifs', () => {
   const text = formatReport(passing(), 'text');
-  expect(text).toContain('✔ drain: 4 of 4 pass');
+  expect(text).toContain('✔ lose: 3 of 3 pass');
   expect(text).toContain('✔ Passed');
 });
 

@@ -16,7 +16,8 @@ import { REPORT_FORMATS, formatReport } from '../../../src/report';
 const MOST_MILLISECONDS = 60_000;
 const CASES = join(__dirname, '../../fixtures/cases');
 const WHAT_IFS: WhatIfs[] = [{ drainEachNode: true }, { loseAnyNode: true }, { loseAnyZone: true }, { peak: true, rolloutAllAtOnce: true }];
-const NOT_FOR_USERS = /never-to-be-shown|\bundefined\b|\bNaN\b|\[object Object\]|\[native code\]/;
+const SECRET = 'never-to-be-shown';
+const NOT_FOR_USERS = /\bundefined\b|\bNaN\b|\[object Object\]|\[native code\]/;
 
 const cases = readdirSync(CASES).sort();
 
@@ -54,11 +55,14 @@ for (let seed = first; seed < first + count; seed++) {
   const files = validPair(random);
   const chosen = random.below(2);
   const name = basename(files[chosen]);
-  writeFileSync(join(folder, name), mutateFile(readFileSync(files[chosen], 'utf8'), name, random));
+  const mutated = mutateFile(readFileSync(files[chosen], 'utf8'), name, random);
   files[chosen] = join(folder, name);
+  writeFileSync(files[chosen], mutated);
+  // A mutation may copy the Secret's value into a field that we do show.
+  const isStillSecret = mutated.indexOf(SECRET) === mutated.lastIndexOf(SECRET);
   try {
     const { isReport, text } = runInNewContext('run()', { run: () => outcomeOf(files, random) }, { timeout: MOST_MILLISECONDS, displayErrors: false });
-    const leak = text.split('\n').find((line: string) => NOT_FOR_USERS.test(line));
+    const leak = text.split('\n').find((line: string) => NOT_FOR_USERS.test(line) || (isStillSecret && line.includes(SECRET)));
     if (leak) {
       throw new Error(`shown to the user: ${leak.slice(0, 300)}`);
     }
