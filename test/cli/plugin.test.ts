@@ -23,6 +23,11 @@ test('a finding is a violation with its construct and its fixes', () => {
   expect(violations[0]).toMatchObject({ violatingConstructs: [{ constructPath: 'shop/cache' }], fix: expect.stringMatching(/add 1 node/i) });
 });
 
+test('the default namespace applies', () => {
+  const { violations } = validate([{ ...SHOP[0], metadata: { name: 'cache' } }], { defaultNamespace: 'team' });
+  expect(violations[0].recommendation).toMatch(/^Deployment\/team\/cache/);
+});
+
 test('what-ifs apply', () => {
   expect(validate([deployment('web')], { whatIfs: { scale: { 'Deployment/shop/web': 500 } } }).summary.status).toBe('failure');
 });

@@ -9,7 +9,7 @@ export interface PlacementValidationProps extends CheckOptions {
    *
    * @default "default"
    */
-  readonly namespace?: string;
+  readonly defaultNamespace?: string;
   /**
    * Files that say where your own custom resources keep their pods.
    *

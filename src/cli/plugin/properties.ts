@@ -14,7 +14,7 @@ const version: ScalarShape = {
 
 const PROPERTIES = struct({
   inventory: texts,
-  namespace: reference,
+  defaultNamespace: reference,
   customKinds: texts,
   baseline: text,
   kubernetesVersion: version,

@@ -9,7 +9,8 @@ import { readBaseline } from '../baseline';
 import { InputFiles, readCheckInput } from '../check-input';
 import { terminalOptions } from '../terminal';
 
-interface Properties extends CheckOptions, InputFiles {
+interface Properties extends CheckOptions, Omit<InputFiles, 'namespace'> {
+  readonly defaultNamespace?: string;
   readonly baseline?: string;
 }
 
@@ -34,7 +35,7 @@ function check(properties: Properties, { manifests, logger, report }: Validation
   const options = { kubernetesVersion, failOn, whatIfs, accept: [...accept, ...(baseline === undefined ? [] : readBaseline(baseline))] };
   // A chart with no objects leaves an empty file.
   const files = manifests.filter((file) => readTextFile(file).trim() !== '');
-  const result = checkManifests({ ...readCheckInput(files, properties), options });
+  const result = checkManifests({ ...readCheckInput(files, { ...properties, namespace: properties.defaultNamespace }), options });
   logger.log(`\n${formatReport(result, 'text', terminalOptions())}`);
   result.report.findings.forEach((finding) => report.addViolation(violationOf(finding)));
   report.submit(result.report.passed ? 'success' : 'failure', { Verdict: result.report.verdict });
