@@ -77,7 +77,12 @@ function failureFindings(model: Model, { problems }: Assessment): Finding[] {
     const competes = position >= 0 && !problem.scenario && problem.failures[0].cause.obstacles.length > 0;
     const rivals = competes ? smallestConflict(model, problem) : undefined;
     const finding = findingOf(model, problem, rivals);
-    return position < 0 ? finding : { ...finding, fixes: finder!.fixesFor(problem, rivals ?? [], toFix.length - position - 1) };
+    if (position < 0) {
+      return finding;
+    }
+    const fixes = finder!.fixesFor(problem, rivals ?? [], toFix.length - position - 1);
+    const remark = fixes ? 'No fix that was tried passed a second check.' : 'The failure is too large for fixes to be checked.';
+    return fixes?.length ? { ...finding, fixes } : { ...finding, explanation: [...finding.explanation, remark] };
   });
 }
 

@@ -6,7 +6,7 @@ import { poolOf, usageOf } from './run-summary';
 import { Run, restore } from './search/deployment-search';
 import { cached, distinct, groupBy, range } from '../kubernetes/collections';
 import { ZONE_LABEL } from '../kubernetes/labels';
-import { roomOn } from '../scheduler/cluster-node';
+import { podsThatFit, roomOn } from '../scheduler/cluster-node';
 import { fixedObstacles } from '../scheduler/diagnosis';
 import { openNodes } from '../scheduler/plugins';
 import { NO_NODE } from '../scheduler/pod';
@@ -20,7 +20,7 @@ export function layoutOf(model: Model, run: Run): Layout {
   const sizes = distinct(types.map(({ requests }) => requests));
   const members = [...groupBy(range(cluster.nodes.length), (index) => {
     const node = cluster.nodes[index];
-    const tooLarge = sizes.filter((requests) => [...requests].some(([resource, amount]) => amount > roomOn(node, resource))).length;
+    const tooLarge = sizes.filter((requests) => podsThatFit(requests, node) < 1).length;
     return JSON.stringify([poolOf(node), node.taints, masks.map(({ has }) => has[index]).join(''), tooLarge]);
   }).values()];
   const doors = new Map<PodType, string[][]>();

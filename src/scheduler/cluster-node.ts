@@ -1,9 +1,12 @@
 import { Manifest } from '../input';
 import { InventoryNode, Reservation } from '../inventory/model';
+import { minOf, sumOf } from '../kubernetes/collections';
 import { valueAt } from '../kubernetes/objects';
 import { parseQuantity, toSchedulerUnits } from '../kubernetes/quantity';
 import { hasLabels } from '../kubernetes/selectors';
 import { amountsOf, inSchedulerUnits } from '../workloads/requests';
+
+type Requests = ReadonlyMap<string, number>;
 
 /** A node with its amounts in scheduler units. It never changes; a what-if replaces it. */
 export interface ClusterNode extends InventoryNode {
@@ -35,4 +38,9 @@ export function clusterNodeOf(node: InventoryNode, reservations: readonly Reserv
 /** What a node has for pods while none runs on it. */
 export function roomOn({ capacity, reserved }: ClusterNode, resource: string): number {
   return (capacity.get(resource) ?? 0) - (reserved.get(resource) ?? 0);
+}
+
+/** How many pods with these requests an empty node holds, beside some others that it always has. */
+export function podsThatFit(requests: Requests, node: ClusterNode, others: readonly Requests[] = []): number {
+  return minOf(requests, ([resource, amount]) => Math.floor((roomOn(node, resource) - sumOf(others, (other) => other.get(resource) ?? 0)) / amount));
 }

@@ -27,8 +27,8 @@ export function podSpec({ cpu, memory, ports, resources = { requests: { cpu, mem
   return { containers: [{ name: 'app', image: 'example.com/app:1', resources, ports }], ...spec };
 }
 
-export function workload(kind: string, name: string, { replicas, namespace = 'default', labels, annotations, spec, ...pod }: any = {}) {
-  const template = { metadata: { labels: { app: name, ...labels } }, spec: podSpec(pod) };
+export function workload(kind: string, name: string, { replicas, namespace = 'default', labels, annotations, spec, ...rest }: any = {}) {
+  const template = { metadata: { labels: { app: name, ...labels } }, spec: podSpec(rest) };
   return { apiVersion: 'apps/v1', kind, metadata: { name, namespace, annotations }, spec: { replicas, selector: { matchLabels: { app: name } }, template, ...spec } };
 }
 

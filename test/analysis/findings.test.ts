@@ -45,6 +45,12 @@ test('many failures of one cause are one finding, whose fix covers them all', ()
   expect([report.findings.length, report.findings[0].sameCause.length, fixesOf(report)[0]]).toEqual([1, 19, 'add 10 nodes like n1']);
 });
 
+test('shortages in pools that have nothing in common are separate findings', () => {
+  const cluster = ['a', 'b'].map((pool) => node(pool, { labels: { pool } }));
+  const { findings } = deploy(cluster, ['a', 'b'].map((pool) => replicaSet(pool, { replicas: 3, cpu: '1', nodeSelector: { pool } })));
+  expect(findings.map(({ fixes }) => fixes[0].description)).toEqual(['add 1 node like a', 'add 1 node like b']);
+});
+
 test.each([
   ['too few nodes', nodes(2), [deployment('web', { replicas: 3, affinity: avoids('web') })]],
   ['a taint', nodes(2, { taints: [{ key: 'k', effect: 'NoSchedule' }] }), [deployment('web', { replicas: 2, cpu: '1500m' })]],

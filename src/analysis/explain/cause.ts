@@ -1,5 +1,5 @@
 import { groupBy, range, sortedBy } from '../../kubernetes/collections';
-import { roomOn } from '../../scheduler/cluster-node';
+import { podsThatFit, roomOn } from '../../scheduler/cluster-node';
 import { fixedObstacles, obstacleFinder } from '../../scheduler/diagnosis';
 import { openNodes } from '../../scheduler/plugins';
 import { Obstacle } from '../../scheduler/plugins/plugin';
@@ -76,7 +76,7 @@ function causeOnNodes(simulation: Simulation, pod: Pod): Cause {
   const obstaclesOn = obstacleFinder(scheduler, pod);
   const stride = Math.ceil(open.length / MOST_NODES_TO_NAME_A_CAUSE);
   const obstacles = smallestCover(open.filter((_, index) => index % stride === 0).map(obstaclesOn));
-  const isTooLarge = (node: number): boolean => [...type.requests].some(([resource, amount]) => amount > roomOn(cluster.nodes[node], resource));
+  const isTooLarge = (node: number): boolean => podsThatFit(type.requests, cluster.nodes[node]) < 1;
   if (type.spec.nodeName) {
     return { rule: 'kubelet-refusal', obstacles };
   }

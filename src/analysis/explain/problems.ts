@@ -1,5 +1,7 @@
 import { Cause, causeOf } from './cause';
 import { cached, distinctBy, groupBy, sortedBy, sumOf } from '../../kubernetes/collections';
+import { NodeMask } from '../../scheduler/node-index';
+import { openNodes } from '../../scheduler/plugins';
 import { attractionsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { Pod } from '../../scheduler/pod';
 import { Workload } from '../../workloads/workload';
@@ -57,15 +59,36 @@ export function problemsIn(model: Model, setting: Setting, acceptances: Acceptan
   const { runs, scenario } = setting;
   restore(model, ...runs);
   const causes = new Map<string, Cause>();
-  const failures = [...groupBy(runs.at(-1)!.troubles, ({ pod }) => pod.workload)].map(([workload, troubles]): Failure => {
+  const found = [...groupBy(runs.at(-1)!.troubles, ({ pod }) => pod.workload)].map(([workload, troubles]): Failure => {
     const trouble = troubles.find(({ kind }) => kind === 'unevicted') ?? troubles[0];
     const cause = cached(causes, `${trouble.kind} ${trouble.pod.identity}`, () => causeOf(model.simulation, trouble));
     return { workload, trouble, cause, runs, pods: troubles.filter(({ kind }) => kind === trouble.kind).map(({ pod }) => pod) };
   });
+  const failures = withSeparateShortages(model.simulation, found);
   return [...groupBy(failures, rootFinder(model.simulation, failures))].map(([root, tree]) => {
     const rule = scenario && root.cause.rule !== 'drain-blocked' ? SCENARIO_RULES[scenario.kind] : root.cause.rule;
     const dependents = tree.filter((failure) => failure !== root).map(({ workload }) => workload);
     return { ...setting, rule, failures: [root], dependents, acceptedBecause: acceptances.reasonFor(rule, root.workload.id, scenario?.label) };
+  });
+}
+
+/** Workloads that lack the same resource share a cause only if they compete for nodes, directly or through others. */
+function withSeparateShortages({ cluster }: Simulation, failures: readonly Failure[]): Failure[] {
+  const isShortage = ({ cause }: Failure): boolean => cause.rule === 'insufficient-resources';
+  const byMask = groupBy(failures.filter(isShortage), ({ trouble }) => openNodes(trouble.pod.type, cluster));
+  let regions: { masks: NodeMask[]; nodes: Uint8Array }[] = [];
+  for (const mask of byMask.keys()) {
+    const touched = regions.filter(({ nodes }) => nodes.some((has, node) => has && mask.has[node]));
+    const nodes = mask.has.map((has, node) => Number(has || touched.some((region) => region.nodes[node])));
+    regions = [...regions.filter((region) => !touched.includes(region)), { masks: [mask, ...touched.flatMap(({ masks }) => masks)], nodes }];
+  }
+  const regionOf = new Map(regions.flatMap(({ masks }) => {
+    const [name] = masks.map((mask) => byMask.get(mask)![0].trouble.pod.type).map((type) => type.selectionKey + type.tolerationsKey).sort();
+    return masks.flatMap((mask) => byMask.get(mask)!).map((failure) => [failure, name] as const);
+  }));
+  return failures.map((failure) => {
+    const { cause } = failure;
+    return regionOf.has(failure) ? { ...failure, cause: { ...cause, sharedAs: `${cause.sharedAs} ${regionOf.get(failure)}` } } : failure;
   });
 }
 

@@ -1,6 +1,7 @@
 import { withFix } from './apply-fix';
 import { Candidate, joinFixes } from './candidate';
-import { addingNodes, pinning, tolerating } from './node-fixes';
+import { addingNodes } from './more-nodes';
+import { pinning, tolerating } from './node-fixes';
 import { mendingRules, softeningRules } from './rule-fixes';
 import { easingBudget, easingRollout, loweringReplicas, loweringRequests, pleasingAdmission, raisingPriority } from './size-fixes';
 import { cached, distinct, groupBy } from '../../kubernetes/collections';
@@ -19,7 +20,9 @@ import { ScenarioSearch } from '../what-ifs/scenario-search';
 const MOST_FIXES = 3;
 /** Checking fixes may take this many steps, or else this many times what the check itself took. */
 const LEAST_STEPS = 20_000_000;
-const CHECKS = 3;
+const CHECKS = 2;
+/** Past that, each failure of the first deployment still gets one attempt, up to this many steps. */
+const MOST_STEPS = 200_000_000;
 /** What it costs to read one object anew, in steps. */
 const STEPS_PER_OBJECT = 1500;
 /** A change to each of more workloads than this is no advice. */
@@ -34,28 +37,33 @@ function stepsOf({ simulation, input: { manifests, inventory } }: Model): number
 
 /** Offers a fix only once a whole new check has passed with it. */
 export class FixFinder {
-  private stepsLeft: number;
+  private spent = 0;
+  private isHopeless = false;
+  private readonly budget: number;
   private readonly costOfCheck: number;
   private readonly results = new Map<string, Result>();
   private readonly poolErrors: number;
 
   public constructor(private readonly model: Model, private readonly problems: readonly Problem[]) {
     this.costOfCheck = stepsOf(model);
-    this.stepsLeft = Math.max(LEAST_STEPS, CHECKS * this.costOfCheck);
+    this.budget = Math.max(LEAST_STEPS, CHECKS * this.costOfCheck);
     this.poolErrors = poolFindings(model).length;
   }
 
-  /** `others` is how many more problems will ask, so that they get their share of the steps. */
-  public fixesFor(problem: Problem, rivals: readonly Workload[], others: number): Fix[] {
-    const reserve = Math.max(0, Math.min(this.stepsLeft - this.costOfCheck, (this.stepsLeft * others) / (others + 1)));
-    const canAfford = (checks: number): boolean => this.stepsLeft - checks * this.costOfCheck >= reserve;
-    if (problem.failures.length > MOST_WORKLOADS) {
-      // Its pods would take whatever room a fix for a smaller finding makes.
-      this.stepsLeft = Math.min(this.stepsLeft, this.costOfCheck > LEAST_STEPS / CHECKS && !problem.scenario ? 0 : Infinity);
+  /** `others` is how many more problems will ask, so that they get their share of the steps. Undefined if none was tried. */
+  public fixesFor(problem: Problem, rivals: readonly Workload[], others: number): Fix[] | undefined {
+    const left = this.budget - this.spent;
+    const limit = this.spent + Math.max(this.costOfCheck, left / (others + 1));
+    const mayBegin = problem.scenario ? left >= this.costOfCheck : this.spent < MOST_STEPS;
+    // The pods of so large a failure would also take whatever room a fix for a smaller one makes.
+    this.isHopeless ||= !problem.scenario && problem.failures.length > MOST_WORKLOADS;
+    if (!mayBegin || this.isHopeless) {
+      return undefined;
     }
+    const canAfford = (checks: number): boolean => this.spent + checks * this.costOfCheck <= limit;
     const fixes = new Map<string, Fix>();
     this.results.clear();
-    for (const candidate of canAfford(1) ? this.candidatesFor(problem, rivals) : []) {
+    for (const candidate of this.candidatesFor(problem, rivals)) {
       if (fixes.size < MOST_FIXES && !fixes.has(candidate.id) && canAfford(1)) {
         const fix = this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, false))
           ?? this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, true));
@@ -132,7 +140,7 @@ export class FixFinder {
     const input = withFix(this.model.input, fix);
     const model = buildModel(input, findPodSources(input.manifests, input.customKinds).sources);
     const result = poolFindings(model).length > this.poolErrors ? { holds: false, deadlocked: [] } : this.recheck(model, problem);
-    this.stepsLeft -= stepsOf(model);
+    this.spent += stepsOf(model);
     return result;
   }
 

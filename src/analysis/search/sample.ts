@@ -8,9 +8,9 @@ import { PodQueue, Simulation } from '../simulation/simulation';
 export interface Strategy {
   readonly random: Random;
   /** Queues go in rising order of this. It is asked about the next pod of each. */
-  ranksOf(next: Pod, queue: PodQueue): readonly number[];
+  readonly ranksOf: (next: Pod, queue: PodQueue) => readonly number[];
   /** Of tied nodes, one for which this holds is taken. */
-  prefers?(node: number, pod: Pod): boolean;
+  readonly prefers?: (node: number, pod: Pod) => boolean;
   /** Workloads arrive a pod or two at a time, rather than whole. */
   readonly interleaved?: boolean;
   /** Pods that shut down are gone before their successors are tried. Under the usual grace period they are not. */

@@ -3,7 +3,7 @@ import { NodeSupplier, Simulation } from './simulation';
 import { AutoscaledPool, Inventory } from '../../inventory/model';
 import { cached, distinctBy, groupBy, sortedBy, sumOf } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../../kubernetes/labels';
-import { ClusterNode, clusterNodeOf, roomOn } from '../../scheduler/cluster-node';
+import { ClusterNode, clusterNodeOf, podsThatFit } from '../../scheduler/cluster-node';
 import { isOpenTo } from '../../scheduler/plugins';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { PodType } from '../../scheduler/pod-type';
@@ -44,8 +44,8 @@ export class Autoscaler implements NodeSupplier {
     const present = groupBy(cluster.nodes, ({ pool }) => pool);
     const waiting = simulation.queueOf(pod).waiting.length;
     const choices = this.offersFor(pod.type).flatMap((sizes) => {
-      const allowed = sizes.filter((offer) => simulation.mayAdd(offer.template) && isWithinLimits(offer, present.get(offer.pool.name) ?? []));
-      return allowed.find((offer) => podsThatFit(pod.type, offer) >= waiting) ?? allowed.at(-1) ?? [];
+      const allowed = sizes.filter((offer) => simulation.mayAdd?.(offer.template) !== false && isWithinLimits(offer, present.get(offer.pool.name) ?? []));
+      return allowed.find((offer) => roomFor(pod.type, offer) >= waiting) ?? allowed.at(-1) ?? [];
     });
     // Which pool grows is the autoscaler's choice. This takes the zone with the fewest nodes, as its balancing does.
     simulation.simplified ||= distinctBy(choices, ({ pool }) => pool).length > 1;
@@ -65,7 +65,7 @@ export class Autoscaler implements NodeSupplier {
   private offersFor(type: PodType): Offer[][] {
     return cached(this.offersByType, type, () => {
       const keys = [ZONE_LABEL, ...type.spread.filter(({ hard }) => hard).map(({ constraint }) => constraint.topologyKey)].filter((key) => key !== HOSTNAME_LABEL);
-      const usable = this.offers.filter((offer) => isOpenTo(type, offer.template) && podsThatFit(type, offer) > 0);
+      const usable = this.offers.filter((offer) => isOpenTo(type, offer.template) && roomFor(type, offer) > 0);
       return [...groupBy(usable, ({ pool, template }) => [pool.name, ...keys.map((key) => template.labels[key])].join()).values()];
     });
   }
@@ -75,9 +75,8 @@ function zoneOf({ labels }: ClusterNode): string | undefined {
   return labels[ZONE_LABEL];
 }
 
-function podsThatFit({ requests }: PodType, { template, daemons }: Offer): number {
-  return Math.min(...[...requests].map(([resource, amount]) =>
-    Math.floor((roomOn(template, resource) - sumOf(daemons, ({ type }) => type.requests.get(resource) ?? 0)) / amount)));
+function roomFor({ requests }: PodType, { template, daemons }: Offer): number {
+  return podsThatFit(requests, template, daemons.map(({ type }) => type.requests));
 }
 
 function isWithinLimits({ pool, template }: Offer, present: readonly ClusterNode[]): boolean {

@@ -68,7 +68,7 @@ export class Simulation {
   /** Set where a step left out a choice that Kubernetes has, so that no search through it is a proof. */
   public simplified = false;
   /** Whether a pool may still add such a node. */
-  public mayAdd = (_node: ClusterNode): boolean => true;
+  public mayAdd?: (node: ClusterNode) => boolean;
   private readonly queuesByKey = new Map<unknown, PodQueue>();
   private readonly lowestPriority: number;
 

@@ -15,7 +15,7 @@ export interface Witness extends Run {
 }
 
 export interface ScenarioGoal {
-  isExcused(scenario: Scenario, workloadId: string): boolean;
+  readonly isExcused: (scenario: Scenario, workloadId: string) => boolean;
   readonly stopAtFailure: boolean;
 }
 

@@ -20,7 +20,7 @@ export interface Scenario {
   /** Names it in findings and acceptances. Scenarios that come from one promise share it. */
   readonly label: string;
   /** All of these must end well. It is asked in the state from which they begin, where pools may have grown. */
-  variants(): readonly Variant[];
+  readonly variants: () => readonly Variant[];
   /** Its progress is no part of a state's fingerprint, so no search through it is exhaustive. */
   readonly sampledOnly?: boolean;
   /** The same event on alike nodes: what befalls those in one run befalls the named ones in another. */
