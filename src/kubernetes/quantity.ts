@@ -56,9 +56,12 @@ export function formatQuantity(resource: string, amount: number): string {
   return unit ? `${amount / unit[1]}${unit[0]}` : `${amount}`;
 }
 
-/** An amount in scheduler units for people to read: odd byte counts are rounded. */
+/** An amount in scheduler units for people to read: odd byte counts, and many cores, are rounded. */
 export function describeAmount(resource: string, amount: number): string {
   const exact = formatQuantity(resource, amount);
+  if (resource === 'cpu' && amount >= 10_000) {
+    return `${Number((amount / 1000).toFixed(amount < 100_000 ? 2 : 1))}`;
+  }
   if (!isByteResource(resource) || amount < 2 ** 20 || exact.length <= 6) {
     return exact;
   }

@@ -19,6 +19,10 @@ export interface NodeMask {
   readonly test: (node: ClusterNode) => boolean;
 }
 
+export function overlaps(left: Pick<NodeMask, 'has'>, right: Pick<NodeMask, 'has'>): boolean {
+  return left.has.some((has, node) => has && right.has[node]);
+}
+
 /** Facts about nodes that many pod types share, each worked out on first use. */
 export class NodeIndex {
   private readonly topologies = new Map<string, Topology>();

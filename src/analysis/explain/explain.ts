@@ -50,7 +50,7 @@ function messageOf(simulation: Simulation, { rule, failures: [{ workload, pods, 
     const placed = runningCount(simulation, workload);
     const desired = workload.source.controller === 'DaemonSet' ? placed + pods.length : workload.replicas;
     if (!sure) {
-      return `in some orders of arrival, ${desired === 1 ? 'its pod gets' : `${pods.length} of its ${desired} pods ${pods.length === 1 ? 'gets' : 'get'}`} no node`;
+      return `in some orders of arrival, ${desired === 1 ? 'its pod gets' : `${pods.length === desired ? 'all' : pods.length} of its ${desired} pods ${pods.length === 1 ? 'gets' : 'get'}`} no node`;
     }
     return `${placed} of ${desired} pods can be ${cause.refusal ?? cause.quota ? 'created' : cause.rule === 'kubelet-refusal' ? 'started' : 'scheduled'}`;
   }

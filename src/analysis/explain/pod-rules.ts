@@ -92,7 +92,7 @@ export function explainSpread(simulation: Simulation, pod: Pod, spread: Spread, 
   const isTainted = sumOf(obstacles, ({ obstacle }) => Number(obstacle.kind === 'taint' || obstacle.kind === 'cordon')) > 0;
   return [
     rule,
-    `${listed(values)} ${values.length === 1 ? 'has' : 'have'} ${counted(fewest, 'pod')} and can take no more (${listed(obstacles.map(({ node, obstacle }) => wording.of(obstacle, node)), 3)}), `
+    `${listed(values)} ${values.length === 1 ? 'has' : 'have'} ${counted(fewest, 'pod')} and can take no more (${distinct(obstacles.map(({ node, obstacle }) => wording.of(obstacle, node))).slice(0, 3).join('; ')}), `
       + `so no other ${noun} may go above ${fewest + maxSkew}.`,
     ...isTainted && nodeTaintsPolicy !== 'Honor' ? ['Tainted, cordoned and lost nodes still count, unless nodeTaintsPolicy is Honor.'] : [],
   ];

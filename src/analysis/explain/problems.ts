@@ -1,6 +1,6 @@
 import { Cause, causeOf } from './cause';
 import { cached, distinctBy, groupBy, sortedBy, sumOf } from '../../kubernetes/collections';
-import { NodeMask } from '../../scheduler/node-index';
+import { NodeMask, overlaps } from '../../scheduler/node-index';
 import { openNodes } from '../../scheduler/plugins';
 import { attractionsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { Pod } from '../../scheduler/pod';
@@ -76,11 +76,11 @@ export function problemsIn(model: Model, setting: Setting, acceptances: Acceptan
 function withSeparateShortages({ cluster }: Simulation, failures: readonly Failure[]): Failure[] {
   const isShortage = ({ cause }: Failure): boolean => cause.rule === 'insufficient-resources';
   const byMask = groupBy(failures.filter(isShortage), ({ trouble }) => openNodes(trouble.pod.type, cluster));
-  let regions: { masks: NodeMask[]; nodes: Uint8Array }[] = [];
+  let regions: { masks: NodeMask[]; has: Uint8Array }[] = [];
   for (const mask of byMask.keys()) {
-    const touched = regions.filter(({ nodes }) => nodes.some((has, node) => has && mask.has[node]));
-    const nodes = mask.has.map((has, node) => Number(has || touched.some((region) => region.nodes[node])));
-    regions = [...regions.filter((region) => !touched.includes(region)), { masks: [mask, ...touched.flatMap(({ masks }) => masks)], nodes }];
+    const touched = regions.filter((region) => overlaps(region, mask));
+    const has = mask.has.map((own, node) => Number(own || touched.some((region) => region.has[node])));
+    regions = [...regions.filter((region) => !touched.includes(region)), { masks: [mask, ...touched.flatMap(({ masks }) => masks)], has }];
   }
   const regionOf = new Map(regions.flatMap(({ masks }) => {
     const [name] = masks.map((mask) => byMask.get(mask)![0].trouble.pod.type).map((type) => type.selectionKey + type.tolerationsKey).sort();

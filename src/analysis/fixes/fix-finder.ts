@@ -5,6 +5,8 @@ import { pinning, tolerating } from './node-fixes';
 import { mendingRules, softeningRules } from './rule-fixes';
 import { easingBudget, easingRollout, loweringReplicas, loweringRequests, pleasingAdmission, raisingPriority } from './size-fixes';
 import { cached, distinct, groupBy } from '../../kubernetes/collections';
+import { NodeMask, overlaps } from '../../scheduler/node-index';
+import { openNodes } from '../../scheduler/plugins';
 import { findPodSources } from '../../workloads/kinds';
 import { Workload } from '../../workloads/workload';
 import { scenariosOf, searchDeployment, workloadIdsOf } from '../assessment';
@@ -144,17 +146,28 @@ export class FixFinder {
     return result;
   }
 
+  /** The workloads of another finding. In a shortage elsewhere, it is chance which of those that compete there are stranded. */
+  private exposedTo(other: Problem, problem: Problem): string[] {
+    const { workloads, simulation: { cluster } } = this.model;
+    const nodesOf = ({ failures }: Problem): NodeMask[] => distinct(failures.map(({ trouble }) => openNodes(trouble.pod.type, cluster)));
+    const [theirs, ours] = [nodesOf(other), nodesOf(problem)];
+    const isTheirs = (mask: NodeMask): boolean => theirs.some((each) => overlaps(mask, each)) && !ours.some((each) => overlaps(mask, each));
+    const isShortage = other.failures[0].cause.rule === 'insufficient-resources' && other.acceptedBecause === undefined;
+    const competitors = [...groupBy(isShortage ? workloads : [], ({ type }) => openNodes(type, cluster))].filter(([mask]) => isTheirs(mask));
+    return [...workloadIdsOf(other), ...competitors.flatMap(([, alike]) => alike.map(({ id }) => id))];
+  }
+
   /** Failures that other findings report are no news. While one of those stops the first deployment, no what-if is played. */
   private recheck(model: Model, problem: Problem): Result {
     const others = this.problems.filter((other) => other !== problem);
     const unfinished = others.filter(({ scenario }) => !scenario);
-    const excused = new Set(unfinished.flatMap(workloadIdsOf));
+    const excused = new Set(unfinished.flatMap((other) => this.exposedTo(other, problem)));
     const deployment = searchDeployment(model, excused, true);
     const stillStopped = !deployment.sawEverythingFit && unfinished.some(({ acceptedBecause }) => acceptedBecause === undefined);
     if (deployment.worst.troubles.length > 0 || (!problem.scenario && stillStopped)) {
       return { holds: deployment.worst.troubles.length === 0, deadlocked: [] };
     }
-    const known = new Set(others.flatMap((other) => workloadIdsOf(other).map((id) => `${other.scenario?.label} ${id}`)));
+    const known = new Set(others.flatMap((other) => this.exposedTo(other, problem).map((id) => `${other.scenario?.label} ${id}`)));
     const isExcused = ({ label }: Scenario, id: string): boolean => excused.has(id) || known.has(`${label} ${id}`);
     const failed = new ScenarioSearch(model, deployment, scenariosOf(model), { isExcused, stopAtFailure: true }).outcomes.filter(({ witnesses }) => witnesses.length > 0);
     const onlyRollouts = problem.rule !== 'rollout-deadlock' && failed.every(({ scenario }) => scenario.kind === 'rollout');

@@ -3,7 +3,7 @@ import { Load, cannotFill, loadOf } from './filling';
 import { cached, distinct, groupBy, sumOf } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
 import { isNeverTried } from '../../scheduler/diagnosis';
-import { NO_DOMAIN, NodeMask } from '../../scheduler/node-index';
+import { NO_DOMAIN, NodeMask, overlaps } from '../../scheduler/node-index';
 import { repulsionsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { clashingPort } from '../../scheduler/plugins/node-ports';
 import { PodTopologySpread, spreadCounts } from '../../scheduler/plugins/pod-topology-spread';
@@ -114,6 +114,6 @@ export class CannotBeBlocked {
   }
 
   private overlap(left: NodeMask, right: NodeMask): boolean {
-    return left === right || cached(this.overlaps, left.id * 2 ** 20 + right.id, () => left.has.some((has, node) => has && right.has[node]));
+    return left === right || cached(this.overlaps, left.id * 2 ** 20 + right.id, () => overlaps(left, right));
   }
 }
