@@ -24,7 +24,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   cdk8sVersion: '2.70.106',
   constructsVersion: '10.3.0',
 
-  bin: { 'cdk8s-placement': 'lib/cli/bundle.js' },
+  bin: { 'cdk8s-placement': 'lib/cli/main.js' },
   bundledDeps: [
     'commander@^14',
     'fastest-levenshtein',
@@ -68,9 +68,11 @@ project.package.addVersion('0.1.0');
 // An install from a git URL has no lib/ unless this builds it.
 project.setScript('prepare', 'projen compile');
 
-// Loading some two hundred small files would take longer than a small check does.
 project.compileTask.reset('jsii --fail-on-warnings');
-project.compileTask.exec('esbuild src/cli/main.ts --bundle --platform=node --packages=external --log-level=warning --outfile=lib/cli/bundle.js');
+// Loading some two hundred small files would take longer than a small check does, so each entry point becomes one file.
+const bundle = 'esbuild --bundle --platform=node --packages=external --log-level=warning';
+project.compileTask.exec(`${bundle} src/index.ts --outfile=lib/index.js`);
+project.compileTask.exec(`${bundle} src/cli/main.ts --outfile=lib/cli/main.js`);
 
 const packageJson = project.package.file;
 packageJson.addOverride('jest.collectCoverage', false);
