@@ -1,6 +1,7 @@
 import { Acceptances } from './acceptances';
 import { Problem, groupedByCause, problemsIn } from './explain/problems';
 import { Model } from './model/build-model';
+import { Verdict } from './report';
 import { DeploymentSearch, restore } from './search/deployment-search';
 import { namedNodesOf, nodeScenarios } from './what-ifs/node-scenarios';
 import { Scenario } from './what-ifs/scenario';
@@ -39,7 +40,7 @@ export function assess(model: Model, acceptances: Acceptances): Assessment {
   const deployment = searchDeployment(model, new Set(), false);
   let search = deployment;
   // An accepted failure must not hide another, so the search is made again without counting it.
-  while (search.worst.troubles.length > 0) {
+  while (search.verdict !== Verdict.SCHEDULABLE) {
     const found = problemsIn(model, { verdict: search.verdict, runs: [search.worst] }, acceptances);
     found.forEach((problem) => problems.push(problem));
     if (found.some(({ acceptedBecause }) => acceptedBecause === undefined)) {
@@ -49,8 +50,9 @@ export function assess(model: Model, acceptances: Acceptances): Assessment {
     search = searchDeployment(model, new Set(excused), false);
   }
   const goal = { isExcused: (_: Scenario, id: string) => excused.has(id), stopAtFailure: false };
-  const outcomes = search.fitting.length === 0 ? [] : new ScenarioSearch(model, search, scenarios, goal).outcomes;
+  const playedAll = search.verdict !== Verdict.UNSCHEDULABLE;
+  const outcomes = playedAll ? new ScenarioSearch(model, search, scenarios, goal).outcomes : [];
   const inScenarios = outcomes.flatMap(({ scenario, verdict, witnesses }) => witnesses.flatMap((witness) =>
     problemsIn(model, { verdict, scenario, when: witness.variant.when, runs: [witness.start, witness] }, acceptances)));
-  return { deployment, scenarios, outcomes, playedAll: search.fitting.length > 0, problems: groupedByCause([...problems, ...inScenarios]) };
+  return { deployment, scenarios, outcomes, playedAll, problems: groupedByCause([...problems, ...inScenarios]) };
 }

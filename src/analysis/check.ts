@@ -40,10 +40,11 @@ export function checkManifests(input: CheckInput): CheckResult {
   const acceptances = new Acceptances(accept, input.manifests, model.workloads);
   const assessment = assess(model, acceptances);
   const { deployment } = assessment;
-  const workloads = workloadResults(model, deployment.worst);
-  const pools = poolUsage(model, deployment.worst);
+  let summary: Pick<Report, 'workloads' | 'pools'> | undefined;
+  // These take a run, which a synth that is proved to pass can do without.
+  const summarise = (): NonNullable<typeof summary> => summary ??= { workloads: workloadResults(model, deployment.worst), pools: poolUsage(model, deployment.worst) };
   const failures = failureFindings(model, assessment);
-  const autoscaling = nodeDemands(model, deployment.worst);
+  const autoscaling = input.inventory.autoscaledPools.length > 0 ? nodeDemands(model, deployment.worst) : [];
   const evidence = deployment.verdict === Verdict.ORDER_DEPENDENT ? evidenceOf(model, deployment) : undefined;
 
   const others = [...poolFindings(model), ...idleRuleFindings(model), ...sideEffectFindings(assessment), ...uncheckedFindings(unchecked, assumptions)]
@@ -58,12 +59,12 @@ export function checkManifests(input: CheckInput): CheckResult {
     proved: deployment.proved,
     basis: deployment.basis,
     evidence,
-    workloads,
+    get workloads() { return summarise().workloads; },
     scenarios: scenarioResults(assessment),
     findings,
     accepted: all.filter(({ acceptedBecause }) => acceptedBecause !== undefined),
     assumptions: [...assumptions],
-    pools,
+    get pools() { return summarise().pools; },
     autoscaling,
   };
   return { report, layout: () => layoutOf(model, deployment.worst) };

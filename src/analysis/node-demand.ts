@@ -19,9 +19,6 @@ const STEPS = 20_000_000;
 export function nodeDemands(model: Model, run: Run): NodeDemand[] {
   const { simulation, input: { inventory } } = model;
   const pools = inventory.autoscaledPools;
-  if (pools.length === 0) {
-    return [];
-  }
   const neededNodes = (): ClusterNode[] => simulation.journal.tryOut(() => {
     const spare = shrink(simulation, pools);
     return simulation.cluster.nodes.filter((_, node) => !spare.has(node));

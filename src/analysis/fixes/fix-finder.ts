@@ -14,7 +14,7 @@ import { Failure, Problem } from '../explain/problems';
 import { counted } from '../explain/words';
 import { poolFindings } from '../lints/pools';
 import { Model, buildModel } from '../model/build-model';
-import { Fix } from '../report';
+import { Fix, Verdict } from '../report';
 import { restore } from '../search/deployment-search';
 import { Scenario } from '../what-ifs/scenario';
 import { ScenarioSearch } from '../what-ifs/scenario-search';
@@ -164,8 +164,9 @@ export class FixFinder {
     const excused = new Set(unfinished.flatMap((other) => this.exposedTo(other, problem)));
     const deployment = searchDeployment(model, excused, true);
     const stillStopped = !deployment.sawEverythingFit && unfinished.some(({ acceptedBecause }) => acceptedBecause === undefined);
-    if (deployment.worst.troubles.length > 0 || (!problem.scenario && stillStopped)) {
-      return { holds: deployment.worst.troubles.length === 0, deadlocked: [] };
+    const fits = deployment.verdict === Verdict.SCHEDULABLE;
+    if (!fits || (!problem.scenario && stillStopped)) {
+      return { holds: fits, deadlocked: [] };
     }
     const known = new Set(others.flatMap((other) => this.exposedTo(other, problem).map((id) => `${other.scenario?.label} ${id}`)));
     const isExcused = ({ label }: Scenario, id: string): boolean => excused.has(id) || known.has(`${label} ${id}`);

@@ -1,6 +1,6 @@
 import { Demand, exhaustedQuota, nodesOf } from './demands';
 import { Load, cannotFill, loadOf } from './filling';
-import { cached, distinct, groupBy, sumOf } from '../../kubernetes/collections';
+import { cached, groupBy, sumOf } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
 import { isNeverTried } from '../../scheduler/diagnosis';
 import { NO_DOMAIN, NodeMask, overlaps } from '../../scheduler/node-index';
@@ -12,8 +12,8 @@ import { PodType, requiredTerms } from '../../scheduler/pod-type';
 import { Claim } from '../../workloads/claims';
 import { Simulation } from '../simulation/simulation';
 
-/** Above this many pairs of a demand with a node or an unlike demand, runs are cheaper than the argument. */
-const MOST_PAIRS = 500_000;
+/** After this many pairs of a demand with a node or an unlike demand, runs are cheaper than the argument. */
+const MOST_PAIRS = 100_000;
 
 /** Shows that a pod always finds a node, by showing that all other pods together cannot shut all of its nodes. It does not rest on scores. */
 export class CannotBeBlocked {
@@ -23,40 +23,54 @@ export class CannotBeBlocked {
   private readonly byType: ReadonlyMap<PodType, Demand[]>;
   private readonly withPorts: readonly Demand[];
   private readonly claimUsers: ReadonlyMap<Claim, unknown[]>;
-  private readonly affordable: boolean;
+  private pairsLeft: number;
 
   public constructor(private readonly simulation: Simulation, private readonly demands: readonly Demand[]) {
     const claims = [...simulation.queues].flatMap(({ waiting }) => (waiting[0].claims.length > 0 ? waiting.flatMap((pod) => pod.claims) : []));
-    const kinds = distinct(demands.map(({ pod, open }) => `${open.id} ${pod.type.requestsKey}`)).length;
     this.claimUsers = groupBy(claims, (claim) => claim);
     this.byType = groupBy(demands, ({ pod }) => pod.type);
     this.withPorts = demands.filter(({ pod }) => pod.type.hostPorts.length > 0);
-    this.affordable = demands.length * (kinds + simulation.cluster.nodes.length) <= MOST_PAIRS && simulation.reconcilers.length === 0;
+    this.pairsLeft = simulation.reconcilers.length === 0 ? MOST_PAIRS + 20 * simulation.cluster.nodes.length : 0;
   }
 
   public holdsForAll(): boolean {
-    return this.affordable && !exhaustedQuota(this.demands)
+    return this.pairsLeft > 0 && !exhaustedQuota(this.demands)
       && this.demands.every((demand) => this.isSimple(demand)) && this.demands.every((demand) => this.holdsFor(demand));
   }
 
   /** `successor` stands in for the demand, as during its rollout: its pods may be of either type. */
   public holdsFor(demand: Demand, successor = demand): boolean {
-    if (!this.affordable || !this.isSimple(successor)) {
+    if (this.pairsLeft <= 0 || !this.isSimple(successor)) {
       return false;
     }
-    const { pod } = successor;
+    const { type } = successor.pod;
     const siblings = { ...successor, count: successor.pins ? 0 : successor.count - 1 };
-    const filters = this.simulation.scheduler.preparedFilters(pod).filter((filter) => !(filter instanceof PodTopologySpread));
+    const own = [loadOf(demand, -1), loadOf(siblings, 1)];
     const repellers = this.repellers(demand, siblings);
-    const portHolders = pod.type.hostPorts.length === 0 ? 0 : siblings.count + sumOf(this.withPorts, (rival) =>
-      (rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(pod.type, rival.pod.type) ? rival.count : 0));
-    return this.regionsOf(successor)?.every((region) => {
-      const usable = region.filter((node) => filters.every((filter) => filter.passes(node)));
-      const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
-      const own = [loadOf(demand, -1), loadOf(siblings, 1)];
-      const question = `${demand.open.id} ${pod.type.requestsKey} ${own[0].count + own[1].count} ${own[0].onOneNode + own[1].onOneNode} ${shut} ${usable.join()}`;
-      return shut < usable.length && cached(this.answers, question, () => cannotFill(this.simulation, pod.type, usable, shut, [...this.loadOn(demand.open), ...own]));
-    }) ?? false;
+    const portHolders = type.hostPorts.length === 0 ? 0 : siblings.count + sumOf(this.withPorts, (rival) =>
+      (rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(type, rival.pod.type) ? rival.count : 0));
+    const answer = (): boolean => {
+      const filters = this.simulation.scheduler.preparedFilters(successor.pod).filter((filter) => !(filter instanceof PodTopologySpread));
+      const rivals = [...this.loadOn(demand.open), ...own];
+      return this.regionsOf(successor)?.every((region) => {
+        const usable = region.filter((node) => filters.every((filter) => filter.passes(node)));
+        const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
+        this.pairsLeft -= region.length + rivals.length;
+        return this.pairsLeft > 0 && shut < usable.length && cannotFill(this.simulation, type, usable, shut, rivals);
+      }) ?? false;
+    };
+    const hardSpread = type.spread.filter(({ hard }) => hard).map(({ constraint }) => ({ ...constraint, labelSelector: undefined }));
+    const question = [
+      demand.open.id, type.requestsKey, own[0].count + own[1].count, own[0].onOneNode + own[1].onOneNode, repellers, JSON.stringify(hardSpread),
+    ];
+    return this.isUnhindered(successor) ? cached(this.answers, question.join(' '), answer) : answer();
+  }
+
+  /** Whether only its size and fixed rules decide which nodes it can use at the start, so that alike demands get the same answer. */
+  private isUnhindered({ pod: { type, claims }, pins }: Demand): boolean {
+    const { cluster } = this.simulation;
+    return !pins && type.hostPorts.length + claims.length === 0
+      && repulsionsOf(type, cluster).every(({ pods }) => pods.types.every(({ index }) => cluster.podsOfType[index].size === 0));
   }
 
   private isSimple({ pod }: Demand): boolean {
@@ -70,6 +84,7 @@ export class CannotBeBlocked {
   /** All pods that may land on any of these nodes, summed by size. */
   private loadOn(open: NodeMask): Load[] {
     return cached(this.loads, open, () => {
+      this.pairsLeft -= this.demands.length;
       const nearby = this.demands.filter((rival) => this.overlap(rival.open, open));
       return [...groupBy(nearby, ({ pod }) => pod.type.requestsKey).values()].map((alike) => alike.map((rival) => loadOf(rival, 1))).map((loads) => (
         { requests: loads[0].requests, count: sumOf(loads, ({ count }) => count), onOneNode: sumOf(loads, ({ onOneNode }) => onOneNode) }));
@@ -99,6 +114,7 @@ export class CannotBeBlocked {
     return [...groupBy(repulsionsOf(siblings.pod.type, cluster), ({ term }) => term.term.topologyKey)].map(([key, repulsions]) => {
       const isLocal = key === HOSTNAME_LABEL && cluster.index.topology(key).values.length === cluster.nodes.length;
       const types = new Set(repulsions.flatMap(({ pods }) => pods.types));
+      this.pairsLeft -= types.size / 10;
       const rivals = [...types].flatMap((type) => this.byType.get(type) ?? []).filter((rival) => rival !== demand && (!isLocal || this.overlap(rival.open, demand.open)));
       return [key, sumOf(rivals, ({ count }) => count) + (types.has(demand.pod.type) || types.has(siblings.pod.type) ? siblings.count : 0)];
     });

@@ -32,9 +32,13 @@ export interface Goal {
 
 const SAMPLING_STEPS = 8_000_000;
 const EXHAUSTIVE_MOVES = 20_000;
-const RUNS = { first: 6, roomy: 12, tight: 200, forStarts: 24 };
-/** The runs beyond `roomy` and `first` stop once they have placed about this many pods. */
-const EXTRA_PODS = { tight: 4000, forStarts: 1000 };
+/** For each purpose, runs are made until there are `least` and they have placed about so many pods, or until there are `most`. */
+const RUNS = {
+  first: { least: 2, pods: 500, most: 6 },
+  roomy: { least: 2, pods: 1500, most: 12 },
+  tight: { least: 12, pods: 3000, most: 200 },
+  forStarts: { least: 2, pods: 1000, most: 24 },
+};
 const MOST_STARTS = 200;
 /** A workload is in danger if, after a run, fewer nodes than this could take another of its pods. */
 const COMFORTABLE_NODES = 3;
@@ -58,12 +62,9 @@ export function restore({ simulation: { journal }, start }: Model, ...runs: read
 
 /** Settles the verdict on the first deployment: by a bound, by trying all runs, or else by trying the likeliest to differ. */
 export class DeploymentSearch {
-  /** Unlike end states in which every pod runs. */
-  public readonly fitting: Run[] = [];
-  public worst!: Run;
   public knowsAllFitting = false;
   /** Whether some run placed the excused workloads' pods too. */
-  public sawEverythingFit = false;
+  public sawEverythingFit: boolean;
   /** No run preempts a pod or grows a pool. */
   public readonly movesNoResident: boolean;
   /** For each workload of the manifests, the other teams' workloads that it preempted in some run. */
@@ -75,6 +76,9 @@ export class DeploymentSearch {
   private readonly byWorkload: ReadonlyMap<Workload, Demand[]>;
   private readonly seen = new Set<number>();
   private readonly lastStep: number;
+  private readonly fittingRuns: Run[] = [];
+  private readonly alwaysFits: boolean;
+  private worstRun?: Run;
   private prints?: Fingerprints;
   private proof?: string;
   private runs = 0;
@@ -89,15 +93,32 @@ export class DeploymentSearch {
     this.bound = new CannotBeBlocked(this.simulation, this.demands);
     this.strategies = new Strategies(this.simulation);
     this.byWorkload = groupBy(this.demands, ({ pod }) => pod.workload);
-    this.proof = this.bound.holdsForAll() ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
-    this.movesNoResident = this.proof !== undefined
+    this.alwaysFits = this.bound.holdsForAll();
+    this.sawEverythingFit = this.alwaysFits;
+    this.proof = this.alwaysFits ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
+    this.movesNoResident = this.alwaysFits
       || (!this.simulation.supplier.canGrow && !this.demands.some(({ pod }) => this.simulation.mayPreempt(pod.type)));
     this.lastStep = this.simulation.scheduler.steps + SAMPLING_STEPS;
-    this.settle();
+    if (!this.alwaysFits) {
+      this.settle();
+    }
+  }
+
+  /** Where a bound settles the verdict, a run is made only once something asks for one. */
+  public get worst(): Run {
+    if (!this.worstRun) {
+      this.run(this.strategies.hardestLast());
+    }
+    return this.worstRun!;
+  }
+
+  /** Unlike end states in which every pod runs. */
+  public get fitting(): readonly Run[] {
+    return this.worst && this.fittingRuns;
   }
 
   public get verdict(): Verdict {
-    return verdictOf(this.fitting.length > 0, this.worst.troubles.length > 0);
+    return this.alwaysFits ? Verdict.SCHEDULABLE : verdictOf(this.fittingRuns.length > 0, this.worst.troubles.length > 0);
   }
 
   public get proved(): boolean {
@@ -122,13 +143,12 @@ export class DeploymentSearch {
   /** Finds more of the states from which what-ifs begin. */
   public gatherStarts(): void {
     this.exploreAll(() => true);
-    while (!this.knowsAllFitting && this.runs < this.mostRuns('forStarts', RUNS.first) && this.hasSteps()) {
+    while (!this.knowsAllFitting && this.runs < this.mostRuns('forStarts') && this.hasSteps()) {
       this.run(this.strategies.atRandom());
     }
   }
 
   private settle(): void {
-    this.run(this.strategies.hardestLast());
     if (this.worst.troubles.length > 0 && !this.goal.stopAtFailure) {
       this.proof = this.whyNeverFits();
       // Where a DaemonSet and another pod cannot both fit, users expect to hear of the other.
@@ -136,15 +156,16 @@ export class DeploymentSearch {
         this.run(this.strategies.daemonSetsFirst());
       }
     }
-    this.sampleUpTo(() => RUNS.first);
+    this.sampleUpTo(() => this.mostRuns('first'));
     if (!this.isSettled()) {
       this.exploreAll(() => !this.isSettled());
     }
-    this.sampleUpTo(() => (this.fitting.length === 0 || this.inDanger.length > 0 ? this.mostRuns('tight', RUNS.roomy) : RUNS.roomy));
+    this.sampleUpTo(() => (this.fitting.length === 0 || this.inDanger.length > 0 ? this.mostRuns('tight') : this.mostRuns('roomy')));
   }
 
-  private mostRuns(purpose: keyof typeof EXTRA_PODS, least: number): number {
-    return Math.min(RUNS[purpose], least + EXTRA_PODS[purpose] / (1 + this.worst.placements));
+  private mostRuns(purpose: keyof typeof RUNS): number {
+    const { least, pods, most } = RUNS[purpose];
+    return Math.min(most, least + Math.floor(pods / (1 + this.worst.placements)));
   }
 
   private isSettled(): boolean {
@@ -180,7 +201,7 @@ export class DeploymentSearch {
     sample(this.simulation, strategy);
     this.runs++;
     this.note();
-    if (!this.isSettled() && this.fitting.length > 0 && this.runs <= RUNS.roomy) {
+    if (!this.isSettled() && this.fitting.length > 0 && this.runs <= RUNS.roomy.most) {
       this.inDanger = [...new Set([...this.inDanger, ...this.findInDanger()])];
     }
   }
@@ -216,13 +237,13 @@ export class DeploymentSearch {
     this.sawEverythingFit ||= own.length === 0;
     const run = (): Run => ({ changes: simulation.journal.since(this.model.start), troubles, placements: simulation.placements.length });
     this.lastStranded = troubles.at(this.runs % Math.max(1, troubles.length))?.pod ?? this.lastStranded;
-    if (!this.worst || compareRanks(badness(troubles), badness(this.worst.troubles)) > 0) {
-      this.worst = run();
+    if (!this.worstRun || compareRanks(badness(troubles), badness(this.worstRun.troubles)) > 0) {
+      this.worstRun = run();
     }
     // A run that costs much is not worth a fingerprint: no two of those are alike.
     const print = simulation.placements.length > 2000 ? -this.runs : troubles.length === 0 ? this.fingerprints.ofState() : 0;
     if (troubles.length === 0 && this.seen.size < this.seen.add(print).size && this.seen.size <= MOST_STARTS) {
-      this.fitting.push(run());
+      this.fittingRuns.push(run());
     }
     for (const { pod, victims } of simulation.preemptions.filter((preemption) => preemption.pod.workload.own)) {
       victims.filter(({ workload }) => !workload.own).forEach(({ workload }) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));

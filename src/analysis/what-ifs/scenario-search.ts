@@ -56,6 +56,9 @@ export class ScenarioSearch {
     this.outcomes = scenarios.map((scenario) => new ScenarioOutcome(scenario));
     restore(model);
     this.outcomes.forEach((outcome) => { outcome.proof = outcome.scenario.bound?.(deployment); });
+    if (this.open().length === 0) {
+      return;
+    }
     if (this.outcomes.some(({ proof }) => proof === undefined)) {
       deployment.gatherStarts();
     }

@@ -9,6 +9,9 @@ const HINT = 'Its "spread: true" is what allows only one pod a node and one pod 
 
 /** Whoever wrote `spread: true` in cdk8s-plus has seen no anti-affinity, so a finding about it has to name the property. */
 export function explainPlusSpread(result: CheckResult, objects: readonly ApiObject[], rendering: Rendering): CheckResult {
+  if (result.report.findings.length === 0) {
+    return result;
+  }
   const spreading = objects.filter(({ node }) => node.id === 'Resource' && (node.scope as { spread?: unknown }).spread === true);
   const ids = new Set(spreading.map((object) => idOf(rendering.placed(object).json)));
   const explained = (finding: Finding): Finding => (
