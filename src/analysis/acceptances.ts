@@ -36,28 +36,37 @@ export class Acceptances {
     const matching = [workload, this.objectIds.get(workload)]
       .flatMap((id) => this.entries.get(`${rule} ${id}`) ?? [])
       .filter((entry) => (entry.scenario ?? scenario) === scenario);
-    matching.forEach((entry) => { entry.used = true; });
+    matching.forEach((entry) => {
+      entry.used = true;
+    });
     return matching[0]?.reason;
   }
 
   /** While the first deployment fails, no what-if is played, so only a misspelt rule is known to match nothing. */
   public unused(everythingWasPlayed: boolean): Finding[] {
-    return [...this.entries.values()].flat().filter(({ used, rule }) => !used && (everythingWasPlayed || !Object.hasOwn(RULES, rule))).map(({ rule, workload, locate }) => {
-      const meant = Object.hasOwn(RULES, rule) ? undefined : likelyIntent(rule, Object.keys(RULES));
-      return newFinding('unused-acceptance', Severity.WARNING, workload, `the acceptance of ${rule} matches no finding`, {
-        explanation: [meant ? `There is no such rule. Did you mean ${meant}?` : RULES['unused-acceptance'].description],
-        location: locate(),
+    return [...this.entries.values()]
+      .flat()
+      .filter(({ used, rule }) => !used && (everythingWasPlayed || !Object.hasOwn(RULES, rule)))
+      .map(({ rule, workload, locate }) => {
+        const meant = Object.hasOwn(RULES, rule) ? undefined : likelyIntent(rule, Object.keys(RULES));
+        return newFinding('unused-acceptance', Severity.WARNING, workload, `the acceptance of ${rule} matches no finding`, {
+          explanation: [meant ? `There is no such rule. Did you mean ${meant}?` : RULES['unused-acceptance'].description],
+          location: locate(),
+        });
       });
-    });
   }
 }
 
 function annotatedOn(manifest: Manifest): Entry[] {
   const { annotations } = manifest.object.metadata ?? {};
-  return annotations === undefined ? [] : Object.entries(annotations).filter(([key]) => key.startsWith(ANNOTATION_PREFIX)).map(([key, reason]) => ({
-    rule: key.slice(ANNOTATION_PREFIX.length),
-    workload: idOf(manifest.object),
-    reason: String(reason),
-    locate: () => manifest.locate(['metadata', 'annotations', key]),
-  }));
+  return annotations === undefined
+    ? []
+    : Object.entries(annotations)
+      .filter(([key]) => key.startsWith(ANNOTATION_PREFIX))
+      .map(([key, reason]) => ({
+        rule: key.slice(ANNOTATION_PREFIX.length),
+        workload: idOf(manifest.object),
+        reason: String(reason),
+        locate: () => manifest.locate(['metadata', 'annotations', key]),
+      }));
 }

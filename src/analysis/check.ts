@@ -42,14 +42,21 @@ export function checkManifests(input: CheckInput): CheckResult {
   const { deployment } = assessment;
   let summary: Pick<Report, 'workloads' | 'pools'> | undefined;
   // These take a run, which a synth that is proved to pass can do without.
-  const summarise = (): NonNullable<typeof summary> => summary ??= { workloads: workloadResults(model, deployment.worst), pools: poolUsage(model, deployment.worst) };
+  const summarise = (): NonNullable<typeof summary> =>
+    (summary ??= { workloads: workloadResults(model, deployment.worst), pools: poolUsage(model, deployment.worst) });
   const failures = failureFindings(model, assessment);
   const autoscaling = input.inventory.autoscaledPools.length > 0 ? nodeDemands(model, deployment.worst) : [];
   const evidence = deployment.verdict === Verdict.ORDER_DEPENDENT ? evidenceOf(model, deployment) : undefined;
 
-  const others = [...poolFindings(model), ...idleRuleFindings(model), ...sideEffectFindings(assessment), ...uncheckedFindings(unchecked, assumptions)]
-    .map((finding) => ({ ...finding, acceptedBecause: acceptances.reasonFor(finding.rule, finding.workload, finding.scenario) }));
-  const all = sortedBy([...failures, ...others, ...acceptances.unused(assessment.playedAll)], ({ severity }) => [Number(severity !== Severity.ERROR)]);
+  const others = [
+    ...poolFindings(model),
+    ...idleRuleFindings(model),
+    ...sideEffectFindings(assessment),
+    ...uncheckedFindings(unchecked, assumptions),
+  ].map((finding) => ({ ...finding, acceptedBecause: acceptances.reasonFor(finding.rule, finding.workload, finding.scenario) }));
+  const all = sortedBy([...failures, ...others, ...acceptances.unused(assessment.playedAll)], ({ severity }) => [
+    Number(severity !== Severity.ERROR),
+  ]);
   const findings = all.filter(({ acceptedBecause }) => acceptedBecause === undefined);
   const report: Report = {
     formatVersion: FORMAT_VERSION,
@@ -59,12 +66,16 @@ export function checkManifests(input: CheckInput): CheckResult {
     proved: deployment.proved,
     basis: deployment.basis,
     evidence,
-    get workloads() { return summarise().workloads; },
+    get workloads() {
+      return summarise().workloads;
+    },
     scenarios: scenarioResults(assessment),
     findings,
     accepted: all.filter(({ acceptedBecause }) => acceptedBecause !== undefined),
     assumptions: [...assumptions],
-    get pools() { return summarise().pools; },
+    get pools() {
+      return summarise().pools;
+    },
     autoscaling,
   };
   return { report, layout: () => layoutOf(model, deployment.worst) };
@@ -90,7 +101,8 @@ function failureFindings(model: Model, { problems }: Assessment): Finding[] {
 function scenarioResults({ scenarios, outcomes, deployment }: Assessment): ScenarioResult[] {
   if (outcomes.length === 0) {
     // What cannot be deployed survives nothing. Rollouts that nobody asked about are left out.
-    return scenarios.filter(({ label }) => label !== 'rollout')
+    return scenarios
+      .filter(({ label }) => label !== 'rollout')
       .map(({ kind, target, alike }) => ({ kind, target, verdict: Verdict.UNSCHEDULABLE, proved: deployment.proved, alike }));
   }
   return outcomes.map(({ scenario: { kind, target, alike }, verdict, proved, impact: { outages, evictions } }) => ({

@@ -17,12 +17,16 @@ const STEPS = 20_000_000;
 
 /** The nodes that each autoscaled pool needs after a run, at rest and at peak. */
 export function nodeDemands(model: Model, run: Run): NodeDemand[] {
-  const { simulation, input: { inventory } } = model;
+  const {
+    simulation,
+    input: { inventory },
+  } = model;
   const pools = inventory.autoscaledPools;
-  const neededNodes = (): ClusterNode[] => simulation.journal.tryOut(() => {
-    const spare = shrink(simulation, pools);
-    return simulation.cluster.nodes.filter((_, node) => !spare.has(node));
-  });
+  const neededNodes = (): ClusterNode[] =>
+    simulation.journal.tryOut(() => {
+      const spare = shrink(simulation, pools);
+      return simulation.cluster.nodes.filter((_, node) => !spare.has(node));
+    });
   restore(model, run);
   const atRest = neededNodes();
   let atPeak = atRest;
@@ -33,12 +37,23 @@ export function nodeDemands(model: Model, run: Run): NodeDemand[] {
   }
   const kept = new Set(atRest.map(({ name }) => name));
   return pools.flatMap(({ name: pool, templates }) => {
-    const zones = distinct([...templates, ...inventory.nodes.filter((node) => node.pool === pool)].map(({ labels }) => labels[ZONE_LABEL] as string | undefined));
+    const zones = distinct(
+      [...templates, ...inventory.nodes.filter((node) => node.pool === pool)].map(
+        ({ labels }) => labels[ZONE_LABEL] as string | undefined,
+      ),
+    );
     return zones.map((zone) => {
       const here = (nodes: readonly Pick<ClusterNode, 'name' | 'pool' | 'labels'>[]): string[] =>
         nodes.filter((node) => node.pool === pool && node.labels[ZONE_LABEL] === zone).map(({ name }) => name);
       const present = here(inventory.nodes);
-      return { pool, zone, present: present.length, atRest: here(atRest).length, atPeak: here(atPeak).length, removable: present.filter((name) => !kept.has(name)) };
+      return {
+        pool,
+        zone,
+        present: present.length,
+        atRest: here(atRest).length,
+        atPeak: here(atPeak).length,
+        removable: present.filter((name) => !kept.has(name)),
+      };
     });
   });
 }
@@ -73,7 +88,9 @@ function shrink(simulation: Simulation, pools: readonly AutoscaledPool[]): Set<n
 }
 
 function autoscalerMayEvict({ workload: { source }, type }: Pod): boolean {
-  const hasLocalData = source.template.spec?.volumes?.some(({ emptyDir, hostPath }) => hostPath ?? (emptyDir && emptyDir.medium !== 'Memory'));
+  const hasLocalData = source.template.spec?.volumes?.some(
+    ({ emptyDir, hostPath }) => hostPath ?? (emptyDir && emptyDir.medium !== 'Memory'),
+  );
   const isHeld = source.controller === 'Pod' || hasLocalData || (type.namespace === 'kube-system' && type.budgets.length === 0);
   return (source.template.metadata?.annotations?.[SAFE_TO_EVICT] ?? String(!isHeld)) === 'true';
 }

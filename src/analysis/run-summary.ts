@@ -18,7 +18,9 @@ export function workloadResults(model: Model, run: Run): WorkloadResult[] {
   const { cluster, scheduler } = model.simulation;
   restore(model, run);
   const placed = new Map<Workload, number>();
-  cluster.podsOn.forEach((pods) => pods.forEach((pod) => isRunning(pod) && !pod.outdated && placed.set(pod.workload, (placed.get(pod.workload) ?? 0) + 1)));
+  cluster.podsOn.forEach((pods) =>
+    pods.forEach((pod) => isRunning(pod) && !pod.outdated && placed.set(pod.workload, (placed.get(pod.workload) ?? 0) + 1)),
+  );
   const troubles = groupBy(run.troubles, ({ pod }) => pod.workload);
   const messageOf = messageFinder(scheduler);
   return model.workloads.map((workload) => {
@@ -37,11 +39,13 @@ export function evidenceOf(model: Model, { fitting, worst }: DeploymentSearch): 
   const stepsOf = (run: Run): RunStep[] => {
     restore(model, run);
     const { placements, cluster } = model.simulation;
-    const placed = placements.filter(({ pod }) => pod.workload.own).map(({ pod, node, victims }) => ({
-      workload: pod.workload.id,
-      node: cluster.nodes[node].name,
-      preempted: victims.length > 0 ? victims.map(({ workload }) => workload.id) : undefined,
-    }));
+    const placed = placements
+      .filter(({ pod }) => pod.workload.own)
+      .map(({ pod, node, victims }) => ({
+        workload: pod.workload.id,
+        node: cluster.nodes[node].name,
+        preempted: victims.length > 0 ? victims.map(({ workload }) => workload.id) : undefined,
+      }));
     const waiting = run.troubles.filter(({ kind }) => kind === 'waiting').map(({ pod }) => ({ workload: pod.workload.id }));
     return [...placed, ...distinctBy(waiting, ({ workload }) => workload)];
   };
@@ -54,13 +58,20 @@ export function poolOf({ pool }: ClusterNode): string {
 
 export function usageOf({ resources }: Cluster, nodes: readonly number[]): ResourceUsage[] {
   return resources.all
-    .map(({ name, requested, allocatable }) => ({ resource: name, requested: sumOf(nodes, (node) => requested[node]), allocatable: sumOf(nodes, (node) => allocatable[node]) }))
+    .map(({ name, requested, allocatable }) => ({
+      resource: name,
+      requested: sumOf(nodes, (node) => requested[node]),
+      allocatable: sumOf(nodes, (node) => allocatable[node]),
+    }))
     .filter(({ allocatable }, index) => index < 3 || allocatable > 0);
 }
 
 export function poolUsage(model: Model, run: Run): PoolUsage[] {
   const { cluster } = model.simulation;
   restore(model, run);
-  return [...groupBy(range(cluster.nodes.length), (node) => poolOf(cluster.nodes[node]))]
-    .map(([name, nodes]) => ({ name, nodes: nodes.length, usage: usageOf(cluster, nodes) }));
+  return [...groupBy(range(cluster.nodes.length), (node) => poolOf(cluster.nodes[node]))].map(([name, nodes]) => ({
+    name,
+    nodes: nodes.length,
+    usage: usageOf(cluster, nodes),
+  }));
 }

@@ -42,5 +42,7 @@ export function roomOn({ capacity, reserved }: ClusterNode, resource: string): n
 
 /** How many pods with these requests an empty node holds, beside some others that it always has. */
 export function podsThatFit(requests: Requests, node: ClusterNode, others: readonly Requests[] = []): number {
-  return minOf(requests, ([resource, amount]) => Math.floor((roomOn(node, resource) - sumOf(others, (other) => other.get(resource) ?? 0)) / amount));
+  return minOf(requests, ([resource, amount]) =>
+    Math.floor((roomOn(node, resource) - sumOf(others, (other) => other.get(resource) ?? 0)) / amount),
+  );
 }

@@ -9,7 +9,13 @@ import { KubernetesVersion } from '../kubernetes/version';
 
 /** A pod's move onto a node or off it. */
 class Move implements Change {
-  public constructor(private readonly cluster: Cluster, private readonly pod: Pod, private readonly from: number, private readonly to: number, private readonly position: number) {}
+  public constructor(
+    private readonly cluster: Cluster,
+    private readonly pod: Pod,
+    private readonly from: number,
+    private readonly to: number,
+    private readonly position: number,
+  ) {}
 
   public apply(): void {
     this.cluster.moveUnrecorded(this.pod, this.to, this.position);
@@ -35,7 +41,11 @@ export class Cluster {
   public tallies: Tallies;
   private lastRevision = 0;
 
-  public constructor(nodes: readonly ClusterNode[], public readonly podSets: PodSets, public readonly version: KubernetesVersion) {
+  public constructor(
+    nodes: readonly ClusterNode[],
+    public readonly podSets: PodSets,
+    public readonly version: KubernetesVersion,
+  ) {
     this.podsOfType = podSets.types.map(() => new Set());
     this.resources = new ResourceTable(podSets.types);
     this.tallies = new Tallies(this.podsOfType);
@@ -78,7 +88,13 @@ export class Cluster {
       this.index = new NodeIndex(this.nodes);
       this.dropTallies();
     };
-    this.journal.record(thenReindex(() => this.append(node)), thenReindex(() => { this.nodes.pop(); this.podsOn.pop(); }));
+    this.journal.record(
+      thenReindex(() => this.append(node)),
+      thenReindex(() => {
+        this.nodes.pop();
+        this.podsOn.pop();
+      }),
+    );
     return this.nodes.length - 1;
   }
 

@@ -10,15 +10,20 @@ const GATED_MESSAGE = 'Scheduling is blocked due to non-empty scheduling gates';
 
 /** Whether the pod is turned away before any node is looked at. */
 export function isNeverTried({ type, claims }: Pod): boolean {
-  return type.refusal !== undefined
-    || (type.spec.schedulingGates?.length ?? 0) > 0
-    || claims.some(({ obstacle, refusal }) => obstacle !== undefined || refusal !== undefined);
+  return (
+    type.refusal !== undefined ||
+    (type.spec.schedulingGates?.length ?? 0) > 0 ||
+    claims.some(({ obstacle, refusal }) => obstacle !== undefined || refusal !== undefined)
+  );
 }
 
 /** A function that gives every obstacle on a node, where the scheduler stops at the first. It holds until the cluster changes. */
 export function obstacleFinder(scheduler: Scheduler, pod: Pod): (node: number) => Obstacle[] {
   const filters = scheduler.preparedFilters(pod);
-  return (node) => [...fixedObstacles(scheduler, pod, node), ...filters.flatMap((filter) => (filter.passes(node) ? [] : filter.explain(node)))];
+  return (node) => [
+    ...fixedObstacles(scheduler, pod, node),
+    ...filters.flatMap((filter) => (filter.passes(node) ? [] : filter.explain(node))),
+  ];
 }
 
 export function fixedObstacles({ cluster }: Scheduler, { type }: Pod, index: number): Obstacle[] {
@@ -44,11 +49,17 @@ function schedulerMessage(scheduler: Scheduler, pod: Pod, reasonsByMask: Map<Nod
   const named = pod.pin === NO_NODE ? namedNodes(pod.type) : new Set([nodes[pod.pin].name]);
   const claimReasons = pod.claims.flatMap(({ obstacle }) => obstacle?.reason ?? []);
   // A missing claim is noticed by an earlier plugin than an unbound one.
-  const rejection = named?.size === 0 ? NAME_CONFLICT_REASON : claimReasons.find((reason) => reason.endsWith('not found')) ?? claimReasons[0];
+  const rejection =
+    named?.size === 0 ? NAME_CONFLICT_REASON : (claimReasons.find((reason) => reason.endsWith('not found')) ?? claimReasons[0]);
   return `0/${nodes.length} nodes are available: ${rejection ?? countedReasons(scheduler, pod, named, reasonsByMask)}.`;
 }
 
-function countedReasons(scheduler: Scheduler, pod: Pod, named: ReadonlySet<string> | undefined, reasonsByMask: Map<NodeMask, string[]>): string {
+function countedReasons(
+  scheduler: Scheduler,
+  pod: Pod,
+  named: ReadonlySet<string> | undefined,
+  reasonsByMask: Map<NodeMask, string[]>,
+): string {
   const { cluster } = scheduler;
   const { type } = pod;
   const mask = openNodes(type, cluster);
@@ -61,11 +72,18 @@ function countedReasons(scheduler: Scheduler, pod: Pod, named: ReadonlySet<strin
     if (named && !named.has(node.name)) {
       count(unnamedNodesReason(cluster.version));
     } else if (open[index] === 0) {
-      count(fixedReasons[index] ??= fixedFiltersOf(type).find((filter) => !filter.passes(type, node))!.explain(type, node, cluster)[0].reason);
+      count(
+        (fixedReasons[index] ??= fixedFiltersOf(type)
+          .find((filter) => !filter.passes(type, node))!
+          .explain(type, node, cluster)[0].reason),
+      );
     } else {
       const failing = filters.find((filter) => !filter.passes(index));
       failing?.explain(index).forEach(({ reason }, position) => (position === 0 || failing.reportsAll) && count(reason));
     }
   });
-  return [...counts].map(([reason, nodes]) => `${nodes} ${reason}`).sort().join(', ');
+  return [...counts]
+    .map(([reason, nodes]) => `${nodes} ${reason}`)
+    .sort()
+    .join(', ');
 }

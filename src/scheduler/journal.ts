@@ -7,7 +7,12 @@ export interface Change {
 
 /** Puts an item into a list or, if `inserts` is false, takes it out. */
 class ListChange<T> implements Change {
-  public constructor(private readonly list: T[], private readonly index: number, private readonly item: T, private readonly inserts: boolean) {}
+  public constructor(
+    private readonly list: T[],
+    private readonly index: number,
+    private readonly item: T,
+    private readonly inserts: boolean,
+  ) {}
 
   public apply(): void {
     this.change(this.inserts);
@@ -41,7 +46,14 @@ export class Journal {
 
   public set<T, K extends keyof T>(target: T, key: K, value: T[K]): void {
     const before = target[key];
-    this.record(() => { target[key] = value; }, () => { target[key] = before; });
+    this.record(
+      () => {
+        target[key] = value;
+      },
+      () => {
+        target[key] = before;
+      },
+    );
   }
 
   public push<T>(list: T[], item: T): void {

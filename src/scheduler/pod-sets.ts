@@ -28,7 +28,10 @@ export class PodSets {
   private readonly members = new Map<PodSet, Set<PodType>>();
   private readonly incoming: IncomingTerm[][];
 
-  public constructor(public readonly types: readonly PodType[], private readonly context: Context) {
+  public constructor(
+    public readonly types: readonly PodType[],
+    private readonly context: Context,
+  ) {
     this.byNamespace = groupBy(types, ({ namespace }) => namespace);
     for (const type of types) {
       for (const key in type.labels) {
@@ -37,7 +40,10 @@ export class PodSets {
     }
     this.incoming = types.map(() => []);
     const held = types.flatMap((owner) => owner.terms.map((term) => ({ owner, term, matched: this.matchedBy(owner, term, false) })));
-    for (const alike of groupBy(held, ({ term, matched }) => `${matched.id} ${term.term.topologyKey} ${term.repels} ${term.weight}`).values()) {
+    for (const alike of groupBy(
+      held,
+      ({ term, matched }) => `${matched.id} ${term.term.topologyKey} ${term.repels} ${term.weight}`,
+    ).values()) {
       const incoming = { term: alike[0].term, owners: this.of(alike.map(({ owner }) => owner)) };
       alike[0].matched.types.forEach(({ index }) => this.incoming[index].push(incoming));
     }
@@ -53,7 +59,8 @@ export class PodSets {
 
   public inNamespace(namespace: string, requirements: readonly Requirement[] | undefined): PodSet {
     return cached(this.byQuery, JSON.stringify([namespace, requirements]), () =>
-      this.select(requirements, this.byNamespace.get(namespace) ?? [], (name) => name === namespace));
+      this.select(requirements, this.byNamespace.get(namespace) ?? [], (name) => name === namespace),
+    );
   }
 
   /** `arriving` is false where the term's pod already runs, and the question is about a newcomer. */
@@ -66,12 +73,17 @@ export class PodSets {
     const everywhere = arriving && this.context.version.minor >= 34 && matchesSelector(namespaceSelector, {});
     const isSearched = (name: string): boolean =>
       everywhere || namespaces.includes(name) || matchesSelector(namespaceSelector, this.context.catalog.labelsOfNamespace(name));
-    return cached(this.byQuery, JSON.stringify([namespaces, namespaceSelector, everywhere, requirements]), () => this.select(requirements, this.types, isSearched));
+    return cached(this.byQuery, JSON.stringify([namespaces, namespaceSelector, everywhere, requirements]), () =>
+      this.select(requirements, this.types, isSearched),
+    );
   }
 
   /** Required affinity counts only a pod that matches all of its terms. */
   public matchedByAll(owner: PodType, terms: readonly Term[]): PodSet {
-    const [smallest, ...others] = sortedBy(terms.map((term) => this.matchedBy(owner, term)), ({ types }) => [types.length]);
+    const [smallest, ...others] = sortedBy(
+      terms.map((term) => this.matchedBy(owner, term)),
+      ({ types }) => [types.length],
+    );
     return others.length === 0 ? smallest : this.of(smallest.types.filter((type) => others.every((set) => this.has(set, type))));
   }
 
@@ -83,10 +95,14 @@ export class PodSets {
   public merged(sets: readonly PodSet[]): PodSet[] {
     const small = sets.filter(({ types }) => types.length > 0 && types.length <= SMALL_SET);
     const large = sets.filter(({ types }) => types.length > SMALL_SET);
-    return [...large, ...small.length > 1 ? [this.of(small.flatMap(({ types }) => types))] : small];
+    return [...large, ...(small.length > 1 ? [this.of(small.flatMap(({ types }) => types))] : small)];
   }
 
-  private select(requirements: readonly Requirement[] | undefined, within: readonly PodType[], isSearched: (namespace: string) => boolean): PodSet {
+  private select(
+    requirements: readonly Requirement[] | undefined,
+    within: readonly PodType[],
+    isSearched: (namespace: string) => boolean,
+  ): PodSet {
     let candidates = requirements ? within : [];
     for (const { key, operator, values = [] } of requirements ?? []) {
       const lists = distinct(values).map((value) => this.byLabel.get(`${key}=${value}`) ?? []);

@@ -60,7 +60,12 @@ const DEFAULT_SPREAD: readonly TopologySpreadConstraint[] = [
   { topologyKey: ZONE_LABEL, maxSkew: 5, whenUnsatisfiable: 'ScheduleAnyway' },
 ];
 
-export function podShapeOf({ spec, refusal }: Admission, quotaCharges: readonly QuotaCharge[], profile: Profile, version: KubernetesVersion): PodShape {
+export function podShapeOf(
+  { spec, refusal }: Admission,
+  quotaCharges: readonly QuotaCharge[],
+  profile: Profile,
+  version: KubernetesVersion,
+): PodShape {
   const scoring = inSchedulerUnits(scoringRequests(spec));
   const requests = new Map([...inSchedulerUnits(podRequests(spec))].filter(([, amount]) => amount > 0)).set('pods', 1);
   return {
@@ -81,16 +86,26 @@ export function podShapeOf({ spec, refusal }: Admission, quotaCharges: readonly 
 
 function hostPortsOf(spec: PodSpec, version: KubernetesVersion): HostPort[] {
   const sidecars = isAtLeast(version, 34) ? spec.initContainers?.filter(isSidecar) : undefined;
-  return [...spec.containers ?? [], ...sidecars ?? []]
+  return [...(spec.containers ?? []), ...(sidecars ?? [])]
     .flatMap(({ ports = [] }) => ports)
     .filter(({ hostPort }) => hostPort)
     .map(({ hostPort, protocol, hostIP }) => ({ port: hostPort!, protocol: protocol || 'TCP', ip: hostIP || '0.0.0.0' }));
 }
 
 /** `siblings` selects the pods among which it is spread by default. */
-export function podTypeOf(shape: PodShape, index: number, namespace: string, labels: Labels, siblings: readonly Requirement[], version: KubernetesVersion): PodType {
+export function podTypeOf(
+  shape: PodShape,
+  index: number,
+  namespace: string,
+  labels: Labels,
+  siblings: readonly Requirement[],
+  version: KubernetesVersion,
+): PodType {
   // Assigning to a literal gives all types one hidden class, where spreading the shape does not.
-  return Object.assign({ index, namespace, labels, terms: termsOf(shape.spec, labels, version), spread: spreadOf(shape, labels, siblings), budgets: [] }, shape);
+  return Object.assign(
+    { index, namespace, labels, terms: termsOf(shape.spec, labels, version), spread: spreadOf(shape, labels, siblings), budgets: [] },
+    shape,
+  );
 }
 
 function termsOf(spec: PodSpec, labels: Labels, version: KubernetesVersion): Term[] {
@@ -103,7 +118,9 @@ function termsOf(spec: PodSpec, labels: Labels, version: KubernetesVersion): Ter
 /** A pod without constraints is spread softly, among its siblings. */
 function spreadOf({ spec, profile }: PodShape, labels: Labels, siblings: readonly Requirement[]): Spread[] {
   if (!spec.topologySpreadConstraints?.length) {
-    return siblings.length > 0 && profile.spreadsByDefault ? DEFAULT_SPREAD.map((constraint) => ({ constraint, hard: false, requirements: siblings })) : [];
+    return siblings.length > 0 && profile.spreadsByDefault
+      ? DEFAULT_SPREAD.map((constraint) => ({ constraint, hard: false, requirements: siblings }))
+      : [];
   }
   return spec.topologySpreadConstraints.map((constraint) => ({
     constraint,

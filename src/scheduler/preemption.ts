@@ -42,9 +42,15 @@ export function findPreemptions(scheduler: Scheduler, pod: Pod): Preemptions {
       }
     });
   }
-  const [bar] = sortedBy(byNode.map((options) => sortedBy(options, ({ cost }) => cost).at(-1)!.cost), (cost) => cost);
+  const [bar] = sortedBy(
+    byNode.map((options) => sortedBy(options, ({ cost }) => cost).at(-1)!.cost),
+    (cost) => cost,
+  );
   const options = byNode.flat().filter(({ cost }) => compareRanks(cost, bar) <= 0);
-  return { options: distinctBy(options, ({ node, victims }) => [node, ...victims.map(({ identity }) => identity).sort()].join()), complete };
+  return {
+    options: distinctBy(options, ({ node, victims }) => [node, ...victims.map(({ identity }) => identity).sort()].join()),
+    complete,
+  };
 }
 
 /** Puts back as many of the removed pods as leave room: those that a budget protects first, then the more important. */
@@ -74,10 +80,12 @@ function reprieve(scheduler: Scheduler, pod: Pod, node: number, removed: readonl
 
 function guardedByBudgets(pods: readonly Pod[]): Set<Pod> {
   const left = new Map<DisruptionBudget, number>();
-  return new Set(pods.filter(({ type }) => {
-    type.budgets.forEach((budget) => left.set(budget, (left.get(budget) ?? disruptionsAllowed(budget)) - 1));
-    return type.budgets.some((budget) => left.get(budget)! < 0);
-  }));
+  return new Set(
+    pods.filter(({ type }) => {
+      type.budgets.forEach((budget) => left.set(budget, (left.get(budget) ?? disruptionsAllowed(budget)) - 1));
+      return type.budgets.some((budget) => left.get(budget)! < 0);
+    }),
+  );
 }
 
 /** Higher priority comes first. Among equals the older does, and any of them may be the older. */
@@ -87,7 +95,10 @@ function* importanceOrders(pods: readonly Pod[]): Iterable<Pod[]> {
     return;
   }
   const highest = maxOf(pods, ({ type }) => type.priority);
-  for (const [first] of groupBy(pods.filter(({ type }) => type.priority === highest), ({ identity }) => identity).values()) {
+  for (const [first] of groupBy(
+    pods.filter(({ type }) => type.priority === highest),
+    ({ identity }) => identity,
+  ).values()) {
     for (const rest of importanceOrders(pods.filter((other) => other !== first))) {
       yield [first, ...rest];
     }

@@ -39,7 +39,10 @@ export class Claims {
   private readonly candidates = new Map<string, StaticVolume[]>();
   private readonly defaultClass?: string;
 
-  public constructor(private readonly context: Context, private readonly quotas: Quotas) {
+  public constructor(
+    private readonly context: Context,
+    private readonly quotas: Quotas,
+  ) {
     const { catalog } = context;
     this.volumes = sortedBy(catalog.all('PersistentVolume').map(staticVolumeOf), ({ size }) => [Number(size)]);
     this.volumesByName = new Map(this.volumes.map((volume) => [volume.name, volume]));
@@ -58,7 +61,9 @@ export class Claims {
   public named(namespace: string, name: string, template?: ClaimTemplate): Claim {
     return cached(this.claims, `${namespace}/${name}`, () => {
       const explanation = `Neither the manifests nor the inventory has the PersistentVolumeClaim ${name}. If the cluster has it, add it to the inventory.`;
-      return template ? this.create(namespace, name, template) : { ...blank(name), obstacle: { reason: `persistentvolumeclaim "${name}" not found`, explanation } };
+      return template
+        ? this.create(namespace, name, template)
+        : { ...blank(name), obstacle: { reason: `persistentvolumeclaim "${name}" not found`, explanation } };
     });
   }
 
@@ -66,7 +71,9 @@ export class Claims {
   public inUse(namespace: string, name: string): Claim {
     const key = `${namespace}/${name}`;
     if (!this.context.catalog.findExisting('PersistentVolumeClaim', name, namespace) || this.claims.get(key)?.obstacle) {
-      this.context.assumptions.add('Claims of running pods that the inventory does not show as bound are taken to be bound in the zone of their pod.');
+      this.context.assumptions.add(
+        'Claims of running pods that the inventory does not show as bound are taken to be bound in the zone of their pod.',
+      );
       const known = this.claims.get(key);
       if (!known || known.obstacle) {
         this.claims.set(key, { ...blank(name), accessModes: known?.accessModes ?? [], provisioning: ASSUMED_CLASS.provisioning });
@@ -87,7 +94,9 @@ export class Claims {
     if (refusal) {
       return { ...blank(name), refusal };
     }
-    charges.forEach(({ account, amount }) => { account.used += amount; });
+    charges.forEach(({ account, amount }) => {
+      account.used += amount;
+    });
     return this.bind(namespace, name, template);
   }
 
@@ -100,26 +109,37 @@ export class Claims {
       return boundTo(claim, reserved);
     }
     if (spec.volumeName) {
-      this.context.assumptions.add(`PersistentVolume ${spec.volumeName} is not in the inventory; it is taken to be in the zone of the first pod that uses it.`);
+      this.context.assumptions.add(
+        `PersistentVolume ${spec.volumeName} is not in the inventory; it is taken to be in the zone of the first pod that uses it.`,
+      );
       return { ...claim, provisioning: ASSUMED_CLASS.provisioning };
     }
-    const candidates = cached(this.candidates, JSON.stringify([spec, className]), () => this.freeVolumes.filter((volume) => suits(volume, spec, className ?? '')));
+    const candidates = cached(this.candidates, JSON.stringify([spec, className]), () =>
+      this.freeVolumes.filter((volume) => suits(volume, spec, className ?? '')),
+    );
     const declared = className ? this.context.catalog.find('StorageClass', className) : undefined;
     const storageClass = declared && storageClassOf(declared.object);
     const first = storageClass?.waitsForPod ? undefined : candidates.find(({ taken }) => !taken);
     if (first) {
       if (first.reach && candidates.length > 1) {
-        this.context.assumptions.add('Claims that bind before their pod is scheduled take the smallest volume that suits them, in the order of the manifests.');
+        this.context.assumptions.add(
+          'Claims that bind before their pod is scheduled take the smallest volume that suits them, in the order of the manifests.',
+        );
       }
       return boundTo(claim, first);
     }
     const { waitsForPod, provisioning } = storageClass ?? this.undeclaredClass(className, candidates);
     if (!waitsForPod && !provisioning) {
       const lack = className ? `class ${className} makes no volumes` : 'it has no storage class to make one';
-      return { ...claim, obstacle: { reason: UNBOUND, explanation: `No free PersistentVolume suits the claim ${name}, and ${lack}.` } };
+      return {
+        ...claim,
+        obstacle: { reason: UNBOUND, explanation: `No free PersistentVolume suits the claim ${name}, and ${lack}.` },
+      };
     }
     if (!waitsForPod) {
-      this.context.assumptions.add(`StorageClass ${className} makes volumes before their pods are scheduled; they are taken to be made where the pods can use them.`);
+      this.context.assumptions.add(
+        `StorageClass ${className} makes volumes before their pods are scheduled; they are taken to be made where the pods can use them.`,
+      );
     }
     return { ...claim, candidates, provisioning, driver: provisioning?.driver };
   }
@@ -143,24 +163,31 @@ export class Claims {
     for (const prefix of ['', `${className}.storageclass.storage.k8s.io/`]) {
       usage.set(`${prefix}persistentvolumeclaims`, ONE_OBJECT).set(`${prefix}requests.storage`, sizeOfClaim(spec));
     }
-    return this.quotas.accountsIn(namespace).filter(({ entry }) => usage.has(entry)).map((account) => ({ account, amount: usage.get(account.entry)! }));
+    return this.quotas
+      .accountsIn(namespace)
+      .filter(({ entry }) => usage.has(entry))
+      .map((account) => ({ account, amount: usage.get(account.entry)! }));
   }
 
   private refusalOf(namespace: string, name: string, spec: ClaimSpec, charges: readonly QuotaCharge[]): Refusal | undefined {
     const requests = amountsOf(spec.resources?.requests);
     try {
       for (const limitRange of this.context.catalog.inNamespace('LimitRange', namespace)) {
-        itemsOf(limitRange, 'PersistentVolumeClaim').forEach((item) => checkBounds({ name: `Claim ${name}`, requests, limits: requests }, item, limitRange));
+        itemsOf(limitRange, 'PersistentVolumeClaim').forEach((item) =>
+          checkBounds({ name: `Claim ${name}`, requests, limits: requests }, item, limitRange),
+        );
       }
     } catch (error) {
       return (error as PodRefused).refusal;
     }
     const full = charges.find(exceeds)?.account;
-    return full && {
-      rule: 'quota-exceeded',
-      explanation: [`The claim ${name} would exceed ${full.entry} in ResourceQuota ${nameOf(full.quota.object)}.`],
-      by: full.quota,
-    };
+    return (
+      full && {
+        rule: 'quota-exceeded',
+        explanation: [`The claim ${name} would exceed ${full.entry} in ResourceQuota ${nameOf(full.quota.object)}.`],
+        by: full.quota,
+      }
+    );
   }
 }
 

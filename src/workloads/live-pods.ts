@@ -21,7 +21,10 @@ export interface LivePod {
   readonly isSummary: boolean;
 }
 
-const HASH_OWNERS = [['pod-template-hash', 'Deployment'], ['rollouts-pod-template-hash', 'Rollout']];
+const HASH_OWNERS = [
+  ['pod-template-hash', 'Deployment'],
+  ['rollouts-pod-template-hash', 'Rollout'],
+];
 
 export function findLivePods(objects: readonly Manifest[], assumptions: Set<string>): LivePod[] {
   const pods: LivePod[] = [];
@@ -50,7 +53,9 @@ function ownerIdOf(pod: KubeObject, isStatic: boolean): string {
     return `Pod/${namespaceOf(pod)}/${nameOf(pod)}`;
   }
   const [label, kind] = HASH_OWNERS.find(([key]) => owner.kind === 'ReplicaSet' && owner.name.endsWith(`-${labels[key]}`)) ?? [];
-  return label ? `${kind}/${namespaceOf(pod)}/${owner.name.slice(0, -labels[label].length - 1)}` : `${owner.kind}/${namespaceOf(pod)}/${owner.name}`;
+  return label
+    ? `${kind}/${namespaceOf(pod)}/${owner.name.slice(0, -labels[label].length - 1)}`
+    : `${owner.kind}/${namespaceOf(pod)}/${owner.name}`;
 }
 
 /** The ids under which a pod's owner may stand in the manifests. Jobs of a CronJob, and ReplicaSets, are named after theirs. */
@@ -70,12 +75,14 @@ export function ownerCandidates({ ownerId, manifest }: LivePod): string[] {
 export function isUpToDate(pod: LivePod, running: PodSpec, source: PodSource, wanted: PodSpec): boolean {
   const containers = new Map(allContainers(running).map((container) => [container.name, container]));
   // A Job's labels hold its uid.
-  const labels = Object.entries(source.controller === 'Job' ? {} : source.template.metadata?.labels ?? {});
+  const labels = Object.entries(source.controller === 'Job' ? {} : (source.template.metadata?.labels ?? {}));
   const tolerations = new Set(running.tolerations?.map(tolerationKey));
-  return labels.every(([key, value]) => key === source.revisionLabel || pod.labels[key] === value)
-    && allContainers(wanted).every((container) => isDeepStrictEqual(demandsOf(container), demandsOf(containers.get(container.name))))
-    && (wanted.tolerations ?? []).every((toleration) => tolerations.has(tolerationKey(toleration)))
-    && isDeepStrictEqual(rulesOf(running, source), rulesOf(wanted, source));
+  return (
+    labels.every(([key, value]) => key === source.revisionLabel || pod.labels[key] === value) &&
+    allContainers(wanted).every((container) => isDeepStrictEqual(demandsOf(container), demandsOf(containers.get(container.name)))) &&
+    (wanted.tolerations ?? []).every((toleration) => tolerations.has(tolerationKey(toleration))) &&
+    isDeepStrictEqual(rulesOf(running, source), rulesOf(wanted, source))
+  );
 }
 
 function tolerationKey({ key = '', operator = 'Equal', value = '', effect = '' }: Toleration): string {
@@ -90,17 +97,28 @@ function demandsOf(container: Container | undefined): unknown {
 function rulesOf(spec: PodSpec, { controller }: PodSource): unknown {
   // The API server copies matchLabelKeys into a pod's selectors, and a DaemonSet replaces its pods' node affinity.
   const selector = (given: LabelSelector | undefined, ...ownKeys: (readonly string[] | undefined)[]): unknown =>
-    given && requirementsOf(given).filter(({ key }) => !ownKeys.flat().includes(key)).map((each) => [each.key, each.operator, each.values].join()).sort();
+    given &&
+    requirementsOf(given)
+      .filter(({ key }) => !ownKeys.flat().includes(key))
+      .map((each) => [each.key, each.operator, each.values].join())
+      .sort();
   return {
     nodeSelector: { ...spec.nodeSelector },
     nodeAffinity: controller === 'DaemonSet' ? undefined : { ...spec.affinity?.nodeAffinity },
     podRequests: amountsOf(spec.resources?.requests),
     priority: spec.priority,
     terms: podTermsOf(spec).map(({ term, repels, weight }) => [
-      repels, weight, term.topologyKey, term.namespaces ?? [], selector(term.namespaceSelector),
+      repels,
+      weight,
+      term.topologyKey,
+      term.namespaces ?? [],
+      selector(term.namespaceSelector),
       selector(term.labelSelector, term.matchLabelKeys, term.mismatchLabelKeys),
     ]),
-    spread: (spec.topologySpreadConstraints ?? []).map(({ labelSelector, ...rest }) => [rest, selector(labelSelector, rest.matchLabelKeys)]),
+    spread: (spec.topologySpreadConstraints ?? []).map(({ labelSelector, ...rest }) => [
+      rest,
+      selector(labelSelector, rest.matchLabelKeys),
+    ]),
   };
 }
 
@@ -121,7 +139,13 @@ export function classesImpliedBy(pods: readonly LivePod[]): Manifest[] {
     }
   };
   for (const { spec, manifest } of pods) {
-    imply('scheduling.k8s.io/v1', 'PriorityClass', spec.priorityClassName, { value: spec.priority, preemptionPolicy: spec.preemptionPolicy }, manifest);
+    imply(
+      'scheduling.k8s.io/v1',
+      'PriorityClass',
+      spec.priorityClassName,
+      { value: spec.priority, preemptionPolicy: spec.preemptionPolicy },
+      manifest,
+    );
     imply('node.k8s.io/v1', 'RuntimeClass', spec.runtimeClassName, { overhead: { podFixed: spec.overhead } }, manifest);
   }
   return [...implied.values()];

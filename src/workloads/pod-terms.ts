@@ -22,17 +22,24 @@ export function podTermsOf({ affinity }: PodSpec): WrittenTerm[] {
     const { [REQUIRED]: required = [], [PREFERRED]: preferred = [] } = affinity?.[field] ?? {};
     return [
       ...required.map((term, index) => ({ term, repels, path: [field, REQUIRED, index] })),
-      ...preferred.map(({ podAffinityTerm, weight }, index) => ({ term: podAffinityTerm, repels, weight, path: [field, PREFERRED, index] })),
+      ...preferred.map(({ podAffinityTerm, weight }, index) => ({
+        term: podAffinityTerm,
+        repels,
+        weight,
+        path: [field, PREFERRED, index],
+      })),
     ];
   });
 }
 
 /** A selector, narrowed by the pod's own values for some label keys. An absent selector stays absent. */
 export function withLabelKeys(
-  selector: LabelSelector | undefined, labels: Labels, matchKeys: readonly string[] = [], mismatchKeys: readonly string[] = [],
+  selector: LabelSelector | undefined,
+  labels: Labels,
+  matchKeys: readonly string[] = [],
+  mismatchKeys: readonly string[] = [],
 ): Requirement[] | undefined {
-  const own = (keys: readonly string[], operator: string): Requirement[] => keys
-    .filter((key) => labelValue(labels, key) !== undefined)
-    .map((key) => ({ key, operator, values: [labels[key]] }));
+  const own = (keys: readonly string[], operator: string): Requirement[] =>
+    keys.filter((key) => labelValue(labels, key) !== undefined).map((key) => ({ key, operator, values: [labels[key]] }));
   return selector && [...requirementsOf(selector), ...own(matchKeys, 'In'), ...own(mismatchKeys, 'NotIn')];
 }

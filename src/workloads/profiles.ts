@@ -28,7 +28,10 @@ export interface Profile {
 export const DEFAULT_PROFILE: Profile = {
   weights: DEFAULT_WEIGHTS,
   mostAllocated: false,
-  resources: [{ name: 'cpu', weight: 1 }, { name: 'memory', weight: 1 }],
+  resources: [
+    { name: 'cpu', weight: 1 },
+    { name: 'memory', weight: 1 },
+  ],
   spreadsByDefault: true,
 };
 
@@ -38,13 +41,19 @@ const CONFIG_KIND = 'KubeSchedulerConfiguration';
 export function findProfiles({ catalog, assumptions }: Context): Map<string, Profile> {
   const profiles = new Map([[DEFAULT_SCHEDULER, DEFAULT_PROFILE]]);
   for (const { object } of catalog.all('ConfigMap')) {
-    const texts = Object.values(object.data ?? {}).filter((text): text is string => typeof text === 'string' && new RegExp(`kind"?: *["']?${CONFIG_KIND}`).test(text));
-    const configs = texts.flatMap((text) => parseDocuments(text, `ConfigMap ${nameOf(object)}`)).filter(({ value }) => valueAt(value, ['kind']) === CONFIG_KIND);
+    const texts = Object.values(object.data ?? {}).filter(
+      (text): text is string => typeof text === 'string' && new RegExp(`kind"?: *["']?${CONFIG_KIND}`).test(text),
+    );
+    const configs = texts
+      .flatMap((text) => parseDocuments(text, `ConfigMap ${nameOf(object)}`))
+      .filter(({ value }) => valueAt(value, ['kind']) === CONFIG_KIND);
     for (const written of configs.flatMap(({ value }) => recordsAt(value, 'profiles'))) {
       const name = String(written.schedulerName ?? DEFAULT_SCHEDULER);
       profiles.set(name, profileOf(written));
       if (!isModelled(written)) {
-        assumptions.add(`Of the scheduler profile ${name}, only the built-in scores' weights and the LeastAllocated and MostAllocated strategies are modelled.`);
+        assumptions.add(
+          `Of the scheduler profile ${name}, only the built-in scores' weights and the LeastAllocated and MostAllocated strategies are modelled.`,
+        );
       }
     }
   }
@@ -64,12 +73,21 @@ function profileOf(written: unknown): Profile {
   const weights: Record<string, number> = { ...DEFAULT_WEIGHTS };
   for (const point of ['multiPoint', 'score']) {
     for (const { name } of recordsAt(written, 'plugins', point, 'disabled')) {
-      Object.keys(weights).filter((plugin) => name === '*' || name === plugin).forEach((plugin) => { weights[plugin] = 0; });
+      Object.keys(weights)
+        .filter((plugin) => name === '*' || name === plugin)
+        .forEach((plugin) => {
+          weights[plugin] = 0;
+        });
     }
-    recordsAt(written, 'plugins', point, 'enabled').forEach(({ name, weight }) => { weights[String(name)] = Number(weight) || 1; });
+    recordsAt(written, 'plugins', point, 'enabled').forEach(({ name, weight }) => {
+      weights[String(name)] = Number(weight) || 1;
+    });
   }
   const fit = argsOf(written, 'NodeResourcesFit');
-  const resources = recordsAt(fit, 'scoringStrategy', 'resources').map(({ name, weight }) => ({ name: String(name), weight: Number(weight) || 1 }));
+  const resources = recordsAt(fit, 'scoringStrategy', 'resources').map(({ name, weight }) => ({
+    name: String(name),
+    weight: Number(weight) || 1,
+  }));
   return {
     weights: weights as Profile['weights'],
     mostAllocated: valueAt(fit, ['scoringStrategy', 'type']) === 'MostAllocated',
@@ -79,8 +97,10 @@ function profileOf(written: unknown): Profile {
 }
 
 function isModelled(written: Record<string, unknown>): boolean {
-  return Object.keys(written.plugins ?? {}).every((point) => ['score', 'preScore'].includes(point))
-    && recordsAt(written, 'pluginConfig').every(({ name }) => name === 'NodeResourcesFit' || name === 'PodTopologySpread')
-    && valueAt(argsOf(written, 'NodeResourcesFit'), ['scoringStrategy', 'type']) !== 'RequestedToCapacityRatio'
-    && recordsAt(argsOf(written, 'PodTopologySpread'), 'defaultConstraints').length === 0;
+  return (
+    Object.keys(written.plugins ?? {}).every((point) => ['score', 'preScore'].includes(point)) &&
+    recordsAt(written, 'pluginConfig').every(({ name }) => name === 'NodeResourcesFit' || name === 'PodTopologySpread') &&
+    valueAt(argsOf(written, 'NodeResourcesFit'), ['scoringStrategy', 'type']) !== 'RequestedToCapacityRatio' &&
+    recordsAt(argsOf(written, 'PodTopologySpread'), 'defaultConstraints').length === 0
+  );
 }

@@ -33,7 +33,8 @@ export const ASSUMED_CLASS: StorageClass = { waitsForPod: true, provisioning: { 
 /** Of several default classes, the newest counts; those in the manifests come last. */
 export function defaultClassName({ catalog }: Context): string | undefined {
   const created = (object: KubeObject): string => String(valueAt(object, ['metadata', 'creationTimestamp']) ?? 'later');
-  return catalog.all('StorageClass')
+  return catalog
+    .all('StorageClass')
     .map(({ object }) => object)
     .filter(({ metadata }) => DEFAULT_ANNOTATIONS.some((annotation) => metadata?.annotations?.[annotation] === 'true'))
     .sort((a, b) => created(b).localeCompare(created(a)))
@@ -42,9 +43,15 @@ export function defaultClassName({ catalog }: Context): string | undefined {
 
 export function storageClassOf(object: StorageClassObject): StorageClass {
   const { provisioner = '', volumeBindingMode, allowedTopologies = [] } = object;
-  const allowed = allowedTopologies.map(({ matchLabelExpressions = [] }) => matchLabelExpressions.map((each) => ({ ...each, operator: 'In' })));
+  const allowed = allowedTopologies.map(({ matchLabelExpressions = [] }) =>
+    matchLabelExpressions.map((each) => ({ ...each, operator: 'In' })),
+  );
   const staysWith = NODE_LOCAL_PROVISIONERS.test(provisioner) ? HOSTNAME_LABEL : ZONE_LABEL;
-  const provisioning = { driver: provisioner, allowed: allowed.length > 0 ? allowed : undefined, staysWith: isRegional(object) ? undefined : staysWith };
+  const provisioning = {
+    driver: provisioner,
+    allowed: allowed.length > 0 ? allowed : undefined,
+    staysWith: isRegional(object) ? undefined : staysWith,
+  };
   return {
     waitsForPod: volumeBindingMode === 'WaitForFirstConsumer',
     provisioning: provisioner === 'kubernetes.io/no-provisioner' ? undefined : provisioning,
@@ -52,6 +59,8 @@ export function storageClassOf(object: StorageClassObject): StorageClass {
 }
 
 function isRegional({ metadata, parameters = {} }: StorageClassObject): boolean {
-  return metadata?.annotations?.[REGIONAL_ANNOTATION] === 'true'
-    || Object.values(parameters).some((value) => /^regional-pd$|^hyperdisk-balanced-high-availability$|_ZRS$/.test(value));
+  return (
+    metadata?.annotations?.[REGIONAL_ANNOTATION] === 'true' ||
+    Object.values(parameters).some((value) => /^regional-pd$|^hyperdisk-balanced-high-availability$|_ZRS$/.test(value))
+  );
 }

@@ -13,7 +13,7 @@ export function node(name: string, { zone, labels, taints, unschedulable, ...all
   return {
     apiVersion: 'v1',
     kind: 'Node',
-    metadata: { name, labels: { [HOST]: name, ...zone && { [ZONE]: zone }, ...labels } },
+    metadata: { name, labels: { [HOST]: name, ...(zone && { [ZONE]: zone }), ...labels } },
     spec: { taints, unschedulable },
     status: { allocatable: { cpu: '2', memory: '8Gi', pods: '110', ...allocatable } },
   };
@@ -27,9 +27,18 @@ export function podSpec({ cpu, memory, ports, resources = { requests: { cpu, mem
   return { containers: [{ name: 'app', image: 'example.com/app:1', resources, ports }], ...spec };
 }
 
-export function workload(kind: string, name: string, { replicas, namespace = 'default', labels, annotations, spec, ...rest }: any = {}) {
+export function workload(
+  kind: string,
+  name: string,
+  { replicas, namespace = 'default', labels, annotations, spec, ...rest }: any = {},
+) {
   const template = { metadata: { labels: { app: name, ...labels } }, spec: podSpec(rest) };
-  return { apiVersion: 'apps/v1', kind, metadata: { name, namespace, annotations }, spec: { replicas, selector: { matchLabels: { app: name } }, template, ...spec } };
+  return {
+    apiVersion: 'apps/v1',
+    kind,
+    metadata: { name, namespace, annotations },
+    spec: { replicas, selector: { matchLabels: { app: name } }, template, ...spec },
+  };
 }
 
 export const deployment = (name: string, props?: any) => workload('Deployment', name, props);
@@ -39,7 +48,13 @@ export const statefulSet = (name: string, props?: any) => workload('StatefulSet'
 
 export function pod(name: string, { namespace = 'default', labels, owner, phase, ...spec }: any = {}) {
   const ownerReferences = owner && [{ apiVersion: 'apps/v1', kind: owner[0], name: owner[1], uid: '1', controller: true }];
-  return { apiVersion: 'v1', kind: 'Pod', metadata: { name, namespace, labels, ownerReferences }, spec: podSpec(spec), status: { phase } };
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name, namespace, labels, ownerReferences },
+    spec: podSpec(spec),
+    status: { phase },
+  };
 }
 
 export function object(apiVersion: string, kind: string, name: string, fields: object) {
@@ -48,7 +63,8 @@ export function object(apiVersion: string, kind: string, name: string, fields: o
 
 export const priorityClass = (name: string, value: number) => object('scheduling.k8s.io/v1', 'PriorityClass', name, { value });
 export const quota = (hard: object, more = {}) => object('v1', 'ResourceQuota', 'budget', { spec: { hard, ...more } });
-export const limitRange = (item: object) => object('v1', 'LimitRange', 'limits', { spec: { limits: [{ type: 'Container', ...item }] } });
+export const limitRange = (item: object) =>
+  object('v1', 'LimitRange', 'limits', { spec: { limits: [{ type: 'Container', ...item }] } });
 
 export function budget(app: string, spec: object, name = app) {
   return object('policy/v1', 'PodDisruptionBudget', name, { spec: { selector: { matchLabels: { app } }, ...spec } });
@@ -62,12 +78,20 @@ export function autoscaler(name: string, minReplicas: number, maxReplicas: numbe
 export const term = (app: string, topologyKey = HOST) => ({ labelSelector: { matchLabels: { app } }, topologyKey });
 export const avoids = (app: string, topologyKey = HOST) => ({ podAntiAffinity: { [REQUIRED]: [term(app, topologyKey)] } });
 export const joins = (app: string, topologyKey = HOST) => ({ podAffinity: { [REQUIRED]: [term(app, topologyKey)] } });
-export const spread = (app: string, topologyKey = ZONE, more = {}) => [{ ...term(app, topologyKey), maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', ...more }];
-export const rolling = (maxSurge: number, maxUnavailable: number) => ({ type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable } });
+export const spread = (app: string, topologyKey = ZONE, more = {}) => [
+  { ...term(app, topologyKey), maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', ...more },
+];
+export const rolling = (maxSurge: number, maxUnavailable: number) => ({
+  type: 'RollingUpdate',
+  rollingUpdate: { maxSurge, maxUnavailable },
+});
 
 /** As the reader gives them: without undefined fields. Each stands on the line of its position. */
 export function manifestsOf(objects: readonly object[]) {
-  return objects.map((each, index) => ({ object: JSON.parse(JSON.stringify(each)), locate: () => ({ file: 'app.yaml', line: index + 1 }) }));
+  return objects.map((each, index) => ({
+    object: JSON.parse(JSON.stringify(each)),
+    locate: () => ({ file: 'app.yaml', line: index + 1 }),
+  }));
 }
 
 export function inputOf(cluster: readonly object[], app: readonly object[], options: CheckOptions = {}) {

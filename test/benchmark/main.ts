@@ -12,7 +12,12 @@ import { race } from '../conformance/control-plane';
 
 const { values: options, positionals: chosen } = parseArgs({
   allowPositionals: true,
-  options: { seed: { type: 'string', default: '1' }, keep: { type: 'string' }, manifests: { type: 'string' }, inventory: { type: 'string' } },
+  options: {
+    seed: { type: 'string', default: '1' },
+    keep: { type: 'string' },
+    manifests: { type: 'string' },
+    inventory: { type: 'string' },
+  },
 });
 const seed = Number(options.seed);
 const folder = options.keep ?? mkdtempSync(join(tmpdir(), 'benchmark-'));
@@ -38,15 +43,22 @@ async function raceOn(name: string, files: Files): Promise<void> {
   const ours = timeCommand('check', files, 5);
   const theirs = await race(readManifests([files.inventory, files.manifests]).map(({ object }) => object));
   print(name, ours, summaryOf(ours));
-  console.log(`  kube-scheduler ${theirs.kubernetes} placed ${theirs.placed} in ${theirs.algorithmSeconds.toFixed(1)} s of filtering and scoring: `
-    + `${(theirs.algorithmSeconds / ours.seconds).toFixed(0)} x ours`);
+  console.log(
+    `  kube-scheduler ${theirs.kubernetes} placed ${theirs.placed} in ${theirs.algorithmSeconds.toFixed(1)} s of filtering and scoring: ` +
+      `${(theirs.algorithmSeconds / ours.seconds).toFixed(0)} x ours`,
+  );
 }
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   small() {
     const bare = timeNode(['-e', ''], 21);
     print("node -e ''", bare, '');
-    compare('10 nodes, 100 pods', timeCommand('check', writeCluster(folder, 'small', generate({ nodes: 10, pods: 100, fullness: 0.5 }, seed)), 21), bare, 'bare');
+    compare(
+      '10 nodes, 100 pods',
+      timeCommand('check', writeCluster(folder, 'small', generate({ nodes: 10, pods: 100, fullness: 0.5 }, seed)), 21),
+      bare,
+      'bare',
+    );
     const probe = writeCluster(folder, 'headroom', generate({ nodes: 500, pods: 1 }, seed));
     const headroom = timeCommand('headroom', probe, 21, '--workload', 'Deployment/default/app-0');
     compare('headroom on 500 nodes', headroom, bare, 'bare', `${JSON.parse(headroom.output).additionalReplicas} fit`);
@@ -69,7 +81,9 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   },
   synth() {
     const { plainSeconds, checkRatio, constructRatio } = measureSynth();
-    console.log(`synth of 1,000 Deployments: ${plainSeconds.toFixed(2)} s; x ${checkRatio.toFixed(2)} with the check, x ${constructRatio.toFixed(2)} with a construct`);
+    console.log(
+      `synth of 1,000 Deployments: ${plainSeconds.toFixed(2)} s; x ${checkRatio.toFixed(2)} with the check, x ${constructRatio.toFixed(2)} with a construct`,
+    );
   },
   race() {
     const { manifests, inventory } = options;

@@ -65,8 +65,16 @@ function rulesOf(name: string, index: number, random: Random, { avoided = 0, eve
     { affinity: { nodeAffinity } },
     { affinity: { nodeAffinity, podAntiAffinity: { [REQUIRED]: [term(name, HOSTNAME_LABEL)] } } },
     { affinity: { nodeAffinity, podAntiAffinity: { [PREFERRED]: [{ weight: 100, podAffinityTerm: term(name, HOSTNAME_LABEL) }] } } },
-    { affinity: { nodeAffinity }, topologySpreadConstraints: [{ maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', ...term(name, ZONE_LABEL) }] },
-    { affinity: { nodeAffinity, podAffinity: { [PREFERRED]: [{ weight: 50, podAffinityTerm: term(`app-${random.below(index)}`, HOSTNAME_LABEL) }] } } },
+    {
+      affinity: { nodeAffinity },
+      topologySpreadConstraints: [{ maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule', ...term(name, ZONE_LABEL) }],
+    },
+    {
+      affinity: {
+        nodeAffinity,
+        podAffinity: { [PREFERRED]: [{ weight: 50, podAffinityTerm: term(`app-${random.below(index)}`, HOSTNAME_LABEL) }] },
+      },
+    },
     { affinity: { nodeAffinity, podAffinity: { [REQUIRED]: [term(`app-${random.below(index)}`, ZONE_LABEL)] } } },
   ];
   return index === 0 ? kinds[0] : random.pick(kinds);
@@ -74,7 +82,9 @@ function rulesOf(name: string, index: number, random: Random, { avoided = 0, eve
 
 function deploymentOf({ name, replicas, rules }: App, millicores: number, mebibytes: number) {
   const labels = { app: name };
-  const containers = [{ name: 'app', image: `example.com/${name}:1`, resources: { requests: { cpu: `${millicores}m`, memory: `${mebibytes}Mi` } } }];
+  const containers = [
+    { name: 'app', image: `example.com/${name}:1`, resources: { requests: { cpu: `${millicores}m`, memory: `${mebibytes}Mi` } } },
+  ];
   return {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -90,14 +100,23 @@ export function generate(shape: Shape, seed: number) {
   const apps: App[] = [];
   for (let pods = 0; pods < shape.pods; pods += apps.at(-1)!.replicas) {
     const name = `app-${apps.length}`;
-    const replicas = Math.min(shape.pods - pods, shape.replicas?.(random) ?? Math.min(usualReplicas(random), Math.ceil(shape.nodes / 2)));
+    const replicas = Math.min(
+      shape.pods - pods,
+      shape.replicas?.(random) ?? Math.min(usualReplicas(random), Math.ceil(shape.nodes / 2)),
+    );
     const size = shape.everyWorkloadDifferent ? 100 + random.below(700) : random.pick([100, 200, 200, 400, 800]);
     apps.push({ name, replicas, size, rules: rulesOf(name, apps.length, random, shape) });
   }
   // The batch pool and the general one are each filled to the same share.
   const scaleFor = (batch: boolean): number => {
-    const supply = sumOf(nodes.filter(({ spec }) => ('taints' in spec) === batch), ({ status }) => parseInt(status.allocatable.cpu, 10));
-    const demand = sumOf(apps.filter(({ rules }) => ('tolerations' in rules) === batch), ({ replicas, size }) => replicas * size);
+    const supply = sumOf(
+      nodes.filter(({ spec }) => 'taints' in spec === batch),
+      ({ status }) => parseInt(status.allocatable.cpu, 10),
+    );
+    const demand = sumOf(
+      apps.filter(({ rules }) => 'tolerations' in rules === batch),
+      ({ replicas, size }) => replicas * size,
+    );
     return Math.min(((shape.fullness ?? 0.7) * supply) / demand, 3000 / maxOf(apps, ({ size }) => size));
   };
   const [general, batch] = [scaleFor(false), scaleFor(true)];
@@ -113,18 +132,24 @@ export function withRunningPods(shape: Shape, seed: number): Cluster {
   const { inventory, manifests } = generate(shape, seed);
   const env = range(40).map((index) => ({ name: `SETTING_${index}`, value: `a value of ordinary length, number ${index}` }));
   let next = 0;
-  const pods = manifests.flatMap(({ metadata, spec: { replicas, template } }) => range(replicas).map((replica) => ({
-    apiVersion: 'v1',
-    kind: 'Pod',
-    metadata: {
-      name: `${metadata.name}-5d8f7c9b6d-${replica}`,
-      namespace: 'default',
-      labels: { ...template.metadata.labels, 'pod-template-hash': '5d8f7c9b6d' },
-      ownerReferences: [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${metadata.name}-5d8f7c9b6d`, controller: true }],
-    },
-    spec: { ...template.spec, containers: template.spec.containers.map((container) => ({ ...container, env })), nodeName: `node-${next++ % shape.nodes}` },
-    status: { phase: 'Running' },
-  })));
+  const pods = manifests.flatMap(({ metadata, spec: { replicas, template } }) =>
+    range(replicas).map((replica) => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: {
+        name: `${metadata.name}-5d8f7c9b6d-${replica}`,
+        namespace: 'default',
+        labels: { ...template.metadata.labels, 'pod-template-hash': '5d8f7c9b6d' },
+        ownerReferences: [{ apiVersion: 'apps/v1', kind: 'ReplicaSet', name: `${metadata.name}-5d8f7c9b6d`, controller: true }],
+      },
+      spec: {
+        ...template.spec,
+        containers: template.spec.containers.map((container) => ({ ...container, env })),
+        nodeName: `node-${next++ % shape.nodes}`,
+      },
+      status: { phase: 'Running' },
+    })),
+  );
   return { inventory: [...inventory, ...pods], manifests };
 }
 

@@ -8,10 +8,13 @@ function podsPerNode(cluster, app) {
 
 const small = { cpu: '100m', memory: '400Mi' };
 
-test('replicas spread by default', () => expect(podsPerNode(nodes(3), [deployment('web', { replicas: 6, ...small })])).toEqual([2, 2, 2]));
+test('replicas spread by default', () =>
+  expect(podsPerNode(nodes(3), [deployment('web', { replicas: 6, ...small })])).toEqual([2, 2, 2]));
 
 test('the emptier node wins', () => {
-  expect(podsPerNode([...nodes(2), pod('old', { nodeName: 'n1', cpu: '1', memory: '4Gi' })], [deployment('web', small)])).toEqual([0, 1]);
+  expect(podsPerNode([...nodes(2), pod('old', { nodeName: 'n1', cpu: '1', memory: '4Gi' })], [deployment('web', small)])).toEqual([
+    0, 1,
+  ]);
 });
 
 test('a PreferNoSchedule taint outweighs the spreading', () => {
@@ -31,8 +34,18 @@ test('a large image draws a pod to the fuller node that has it', () => {
 });
 
 test('a MostAllocated profile in a ConfigMap packs the pods that name it', () => {
-  const pluginConfig = [{ name: 'NodeResourcesFit', args: { scoringStrategy: { type: 'MostAllocated' } } }, { name: 'PodTopologySpread', args: { defaultingType: 'List' } }];
-  const config = { apiVersion: 'kubescheduler.config.k8s.io/v1', kind: 'KubeSchedulerConfiguration', profiles: [{ schedulerName: 'packer', pluginConfig }] };
-  const app = [object('v1', 'ConfigMap', 'packer', { data: { 'config.json': JSON.stringify(config) } }), deployment('web', { replicas: 6, schedulerName: 'packer', ...small })];
+  const pluginConfig = [
+    { name: 'NodeResourcesFit', args: { scoringStrategy: { type: 'MostAllocated' } } },
+    { name: 'PodTopologySpread', args: { defaultingType: 'List' } },
+  ];
+  const config = {
+    apiVersion: 'kubescheduler.config.k8s.io/v1',
+    kind: 'KubeSchedulerConfiguration',
+    profiles: [{ schedulerName: 'packer', pluginConfig }],
+  };
+  const app = [
+    object('v1', 'ConfigMap', 'packer', { data: { 'config.json': JSON.stringify(config) } }),
+    deployment('web', { replicas: 6, schedulerName: 'packer', ...small }),
+  ];
   expect(podsPerNode(nodes(3), app).sort()).toEqual([0, 0, 6]);
 });

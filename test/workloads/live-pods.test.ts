@@ -1,7 +1,25 @@
-import { autoscaler, avoids, check, daemonSet, deploy, deployment, nodes, pod, rolling, rulesOf, statefulSet } from '../analysis/builders';
+import {
+  autoscaler,
+  avoids,
+  check,
+  daemonSet,
+  deploy,
+  deployment,
+  nodes,
+  pod,
+  rolling,
+  rulesOf,
+  statefulSet,
+} from '../analysis/builders';
 
 const running = (nodeName, props = {}) =>
-  pod(`web-5d8f7c9b6d-${nodeName}`, { nodeName, owner: ['ReplicaSet', 'web-5d8f7c9b6d'], labels: { 'app': 'web', 'pod-template-hash': '5d8f7c9b6d' }, cpu: '1500m', ...props });
+  pod(`web-5d8f7c9b6d-${nodeName}`, {
+    nodeName,
+    owner: ['ReplicaSet', 'web-5d8f7c9b6d'],
+    labels: { 'app': 'web', 'pod-template-hash': '5d8f7c9b6d' },
+    cpu: '1500m',
+    ...props,
+  });
 const busy = [...nodes(2), running('n1'), running('n2')];
 const cpuInUse = (report) => report.pools[0].usage[0].requested;
 
@@ -37,7 +55,9 @@ test('fewer replicas free their room, unless an autoscaler keeps them', () => {
 });
 
 test('finished pods hold nothing', () => {
-  expect(deploy([...nodes(1), pod('done', { nodeName: 'n1', cpu: '2', phase: 'Succeeded' })], [deployment('web', { cpu: '2' })]).passed).toBe(true);
+  expect(
+    deploy([...nodes(1), pod('done', { nodeName: 'n1', cpu: '2', phase: 'Succeeded' })], [deployment('web', { cpu: '2' })]).passed,
+  ).toBe(true);
 });
 
 test("a StatefulSet's, a DaemonSet's and a bare pod are recognised", () => {
@@ -47,7 +67,11 @@ test("a StatefulSet's, a DaemonSet's and a bare pod are recognised", () => {
     pod('agent-x', { nodeName: 'n1', owner: ['DaemonSet', 'agent'], labels: { app: 'agent' }, cpu: '600m' }),
     pod('tool', { nodeName: 'n1', cpu: '600m' }),
   ];
-  const report = check(cluster, [statefulSet('db', { cpu: '600m' }), daemonSet('agent', { cpu: '600m' }), pod('tool', { cpu: '600m' })]);
+  const report = check(cluster, [
+    statefulSet('db', { cpu: '600m' }),
+    daemonSet('agent', { cpu: '600m' }),
+    pod('tool', { cpu: '600m' }),
+  ]);
   expect([rulesOf(report), cpuInUse(report)]).toEqual([[], 1800]);
 });
 

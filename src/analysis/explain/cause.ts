@@ -49,7 +49,10 @@ export function openNodesOf(simulation: Simulation, pod: Pod): number[] {
 export function causeOf(simulation: Simulation, { pod, kind }: Trouble): Cause {
   const { type, claims } = pod;
   if (kind !== 'waiting') {
-    return { rule: kind === 'unevicted' ? 'drain-blocked' : kind === 'deleted' ? 'bare-pod-preempted' : 'loss-strands-pods', obstacles: [] };
+    return {
+      rule: kind === 'unevicted' ? 'drain-blocked' : kind === 'deleted' ? 'bare-pod-preempted' : 'loss-strands-pods',
+      obstacles: [],
+    };
   }
   const refusal = type.refusal ?? claims.find((claim) => claim.refusal)?.refusal;
   const quota = type.quotaCharges.find(exceeds);
@@ -70,8 +73,14 @@ function causeOnNodes(simulation: Simulation, pod: Pod): Cause {
   const { cluster, scheduler } = simulation;
   const open = openNodesOf(simulation, pod);
   if (open.length === 0) {
-    const selected = nodesInQuestion(simulation, pod).some((node) => fixedObstacles(scheduler, pod, node).every(({ kind }) => kind === 'taint' || kind === 'cordon'));
-    return { rule: selected ? 'untolerated-taint' : 'no-matching-node', obstacles: [], sharedAs: `${type.selectionKey} ${type.tolerationsKey}` };
+    const selected = nodesInQuestion(simulation, pod).some((node) =>
+      fixedObstacles(scheduler, pod, node).every(({ kind }) => kind === 'taint' || kind === 'cordon'),
+    );
+    return {
+      rule: selected ? 'untolerated-taint' : 'no-matching-node',
+      obstacles: [],
+      sharedAs: `${type.selectionKey} ${type.tolerationsKey}`,
+    };
   }
   const obstaclesOn = obstacleFinder(scheduler, pod);
   const stride = Math.ceil(open.length / MOST_NODES_TO_NAME_A_CAUSE);
@@ -83,20 +92,35 @@ function causeOnNodes(simulation: Simulation, pod: Pod): Cause {
   if (open.every(isTooLarge)) {
     const beyondAll = (obstacle: Obstacle, node: number): boolean =>
       obstacle.kind === 'resource' && type.requests.get(obstacle.resource)! > roomOn(cluster.nodes[node], obstacle.resource);
-    return { rule: 'pod-too-large', obstacles: smallestCover(open.map((node) => obstaclesOn(node).filter((obstacle) => beyondAll(obstacle, node)))) };
+    return {
+      rule: 'pod-too-large',
+      obstacles: smallestCover(open.map((node) => obstaclesOn(node).filter((obstacle) => beyondAll(obstacle, node)))),
+    };
   }
-  const [rule] = RULE_BY_OBSTACLE.find(([, ...kinds]) => obstacles.some(({ kind }) => kinds.includes(kind))) ?? RULE_BY_OBSTACLE.at(-1)!;
-  return { rule, obstacles, sharedAs: rule === 'insufficient-resources' && obstacles.length > 0 ? idOfObstacle(obstacles[0]) : undefined };
+  const [rule] =
+    RULE_BY_OBSTACLE.find(([, ...kinds]) => obstacles.some(({ kind }) => kinds.includes(kind))) ?? RULE_BY_OBSTACLE.at(-1)!;
+  return {
+    rule,
+    obstacles,
+    sharedAs: rule === 'insufficient-resources' && obstacles.length > 0 ? idOfObstacle(obstacles[0]) : undefined,
+  };
 }
 
 /** Equal for obstacles that one change to the pod would lift. */
 function idOfObstacle(obstacle: Obstacle): string {
   switch (obstacle.kind) {
-    case 'resource': return obstacle.resource;
-    case 'affinity': case 'anti-affinity': return obstacle.term.path.join();
-    case 'repelled': return `repelled ${obstacle.pods.id}`;
-    case 'spread': case 'spread-label': return `${obstacle.kind} ${obstacle.spread.constraint.topologyKey}`;
-    default: return obstacle.kind;
+    case 'resource':
+      return obstacle.resource;
+    case 'affinity':
+    case 'anti-affinity':
+      return obstacle.term.path.join();
+    case 'repelled':
+      return `repelled ${obstacle.pods.id}`;
+    case 'spread':
+    case 'spread-label':
+      return `${obstacle.kind} ${obstacle.spread.constraint.topologyKey}`;
+    default:
+      return obstacle.kind;
   }
 }
 

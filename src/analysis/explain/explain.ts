@@ -21,16 +21,27 @@ import { Simulation } from '../simulation/simulation';
 /** `rivals` is the smallest set of other workloads that it takes, where that is known. */
 export function findingOf(model: Model, problem: Problem, rivals: readonly Workload[] | undefined): Finding {
   const { simulation } = model;
-  const { rule, failures: [failure, ...others], dependents, scenario, acceptedBecause } = problem;
+  const {
+    rule,
+    failures: [failure, ...others],
+    dependents,
+    scenario,
+    acceptedBecause,
+  } = problem;
   const { workload, trouble, cause, pods } = failure;
   restore(model, ...failure.runs);
-  const metNodes = trouble.kind === 'waiting' && !cause.refusal && !cause.quota && cause.rule !== 'scheduling-gated' && !trouble.pod.claims.some(({ obstacle }) => obstacle);
+  const metNodes =
+    trouble.kind === 'waiting' &&
+    !cause.refusal &&
+    !cause.quota &&
+    cause.rule !== 'scheduling-gated' &&
+    !trouble.pod.claims.some(({ obstacle }) => obstacle);
   return newFinding(rule, Severity.ERROR, workload.id, messageOf(simulation, problem), {
     scenario: scenario?.label,
     explanation: [
-      ...rule === 'rollout-deadlock' ? explainStrategy(simulation, failure) : [],
+      ...(rule === 'rollout-deadlock' ? explainStrategy(simulation, failure) : []),
       ...explainCause(simulation, failure),
-      ...rivals?.length ? [explainRivals(workload, rivals, problem.verdict)] : [],
+      ...(rivals?.length ? [explainRivals(workload, rivals, problem.verdict)] : []),
     ],
     nodes: metNodes ? nodeReasons(simulation, pods) : [],
     sameCause: others.map((other) => other.workload.id),
@@ -41,7 +52,10 @@ export function findingOf(model: Model, problem: Problem, rivals: readonly Workl
 }
 
 function runningCount({ cluster }: Simulation, workload: Workload): number {
-  return cluster.podsOn.reduce((count, pods) => count + pods.filter((pod) => pod.workload === workload && isRunning(pod) && !pod.outdated).length, 0);
+  return cluster.podsOn.reduce(
+    (count, pods) => count + pods.filter((pod) => pod.workload === workload && isRunning(pod) && !pod.outdated).length,
+    0,
+  );
 }
 
 function messageOf(simulation: Simulation, { rule, failures: [{ workload, pods, cause, trouble }], verdict, when }: Problem): string {
@@ -52,7 +66,7 @@ function messageOf(simulation: Simulation, { rule, failures: [{ workload, pods, 
     if (!sure) {
       return `in some orders of arrival, ${desired === 1 ? 'its pod gets' : `${pods.length === desired ? 'all' : pods.length} of its ${desired} pods ${pods.length === 1 ? 'gets' : 'get'}`} no node`;
     }
-    return `${placed} of ${desired} pods can be ${cause.refusal ?? cause.quota ? 'created' : cause.rule === 'kubelet-refusal' ? 'started' : 'scheduled'}`;
+    return `${placed} of ${desired} pods can be ${(cause.refusal ?? cause.quota) ? 'created' : cause.rule === 'kubelet-refusal' ? 'started' : 'scheduled'}`;
   }
   const opening = when[0].toLowerCase() + when.slice(1);
   if (rule === 'rollout-deadlock') {
@@ -76,10 +90,15 @@ function explainStrategy(simulation: Simulation, { workload, pods }: Failure): s
   if (surge === 0 || !pods[0].workload.own) {
     return ['An old pod is removed, and its successor then finds no place.'];
   }
-  const limits = strategy?.rollingUpdate?.maxUnavailable !== undefined ? `Its strategy${writtenAt(workload, 'strategy')}` : `The default strategy (maxUnavailable 25% of ${total}, rounded down)`;
-  return [unavailable === 0
-    ? `${limits} lets no old pod go before a new one runs, and the new one cannot start beside ${total === 1 ? 'the old one' : `the ${total} old ones`}.`
-    : `${limits} lets ${unavailable} of the ${counted(total, 'pod')} go early, which does not make room for a new one.`];
+  const limits =
+    strategy?.rollingUpdate?.maxUnavailable !== undefined
+      ? `Its strategy${writtenAt(workload, 'strategy')}`
+      : `The default strategy (maxUnavailable 25% of ${total}, rounded down)`;
+  return [
+    unavailable === 0
+      ? `${limits} lets no old pod go before a new one runs, and the new one cannot start beside ${total === 1 ? 'the old one' : `the ${total} old ones`}.`
+      : `${limits} lets ${unavailable} of the ${counted(total, 'pod')} go early, which does not make room for a new one.`,
+  ];
 }
 
 function explainCause(simulation: Simulation, { trouble: { pod, kind }, pods, cause }: Failure): string[] {
@@ -91,7 +110,12 @@ function explainCause(simulation: Simulation, { trouble: { pod, kind }, pods, ca
   }
   if (cause.refusal) {
     const location = cause.refusal.by?.locate();
-    return [...cause.refusal.explanation, ...location?.line ? [`See ${cause.refusal.by!.object.kind} ${nameOf(cause.refusal.by!.object)} (${formatLocation(location)}).`] : []];
+    return [
+      ...cause.refusal.explanation,
+      ...(location?.line
+        ? [`See ${cause.refusal.by!.object.kind} ${nameOf(cause.refusal.by!.object)} (${formatLocation(location)}).`]
+        : []),
+    ];
   }
   if (cause.quota) {
     return explainQuota(cause.quota);
@@ -99,33 +123,50 @@ function explainCause(simulation: Simulation, { trouble: { pod, kind }, pods, ca
   if (cause.rule === 'no-matching-node' || cause.rule === 'untolerated-taint') {
     return cause.rule === 'no-matching-node' ? explainNoMatchingNode(simulation, pod) : explainTaints(simulation, pod);
   }
-  const sentences = [...pod.claims.flatMap(({ obstacle }) => obstacle?.explanation ?? []), ...cause.obstacles.flatMap((obstacle) => explainObstacle(simulation, pods, obstacle))];
-  return sentences.length === 0 || cause.rule === 'kubelet-refusal' ? [RULES[cause.rule].description, ...sentences] : [...new Set(sentences)];
+  const sentences = [
+    ...pod.claims.flatMap(({ obstacle }) => obstacle?.explanation ?? []),
+    ...cause.obstacles.flatMap((obstacle) => explainObstacle(simulation, pods, obstacle)),
+  ];
+  return sentences.length === 0 || cause.rule === 'kubelet-refusal'
+    ? [RULES[cause.rule].description, ...sentences]
+    : [...new Set(sentences)];
 }
 
 function explainObstacle(simulation: Simulation, pods: readonly Pod[], obstacle: Obstacle): string[] {
   const [pod] = pods;
   const name = nameOfWorkload(pod.workload);
   switch (obstacle.kind) {
-    case 'resource': return explainShortage(simulation, pods, obstacle.resource);
-    case 'affinity': return explainAffinity(simulation, pod, obstacle);
+    case 'resource':
+      return explainShortage(simulation, pods, obstacle.resource);
+    case 'affinity':
+      return explainAffinity(simulation, pod, obstacle);
     case 'anti-affinity':
-    case 'repelled': return explainRepulsion(simulation, pods, obstacle, obstacle.kind === 'anti-affinity');
+    case 'repelled':
+      return explainRepulsion(simulation, pods, obstacle, obstacle.kind === 'anti-affinity');
     case 'spread':
-    case 'spread-label': return explainSpread(simulation, pod, obstacle.spread, obstacle.kind === 'spread-label');
-    case 'port': return [
-      `${name} needs the host port ${obstacle.port.port}${writtenAt(pod.workload, 'containers')}, and only one pod on a node can have it.`,
-      ...pod.type.spec.hostNetwork ? ['With hostNetwork, every container port is a host port.'] : [],
-    ];
-    case 'claim-in-use': return [`The claim ${obstacle.claim.name} is ReadWriteOncePod, so only one pod in the cluster can use it at a time.`];
+    case 'spread-label':
+      return explainSpread(simulation, pod, obstacle.spread, obstacle.kind === 'spread-label');
+    case 'port':
+      return [
+        `${name} needs the host port ${obstacle.port.port}${writtenAt(pod.workload, 'containers')}, and only one pod on a node can have it.`,
+        ...(pod.type.spec.hostNetwork ? ['With hostNetwork, every container port is a host port.'] : []),
+      ];
+    case 'claim-in-use':
+      return [`The claim ${obstacle.claim.name} is ReadWriteOncePod, so only one pod in the cluster can use it at a time.`];
     case 'volume-elsewhere': {
       const reach = obstacle.claim.volume?.reach?.map(formatRequirements).join(', or ');
-      return [`The volume of the claim ${obstacle.claim.name} cannot move${reach ? `: only nodes with ${reach} reach it` : ' out of its zone'}.`];
+      return [
+        `The volume of the claim ${obstacle.claim.name} cannot move${reach ? `: only nodes with ${reach} reach it` : ' out of its zone'}.`,
+      ];
     }
-    case 'no-volume': return [obstacle.claim.provisioning
-      ? `The storage class of the claim ${obstacle.claim.name} makes volumes only where ${obstacle.claim.provisioning.allowed?.map(formatRequirements).join(', or ')}.`
-      : `The claim ${obstacle.claim.name} needs a free PersistentVolume of its class, size and access mode that its node can reach.`];
-    default: return [];
+    case 'no-volume':
+      return [
+        obstacle.claim.provisioning
+          ? `The storage class of the claim ${obstacle.claim.name} makes volumes only where ${obstacle.claim.provisioning.allowed?.map(formatRequirements).join(', or ')}.`
+          : `The claim ${obstacle.claim.name} needs a free PersistentVolume of its class, size and access mode that its node can reach.`,
+      ];
+    default:
+      return [];
   }
 }
 
@@ -142,7 +183,9 @@ function explainBudgets({ type: { budgets } }: Pod): string[] {
     const value = valueAt(manifest.object, ['spec', field]);
     return value === undefined ? [] : `${field} ${value}`;
   });
-  return [Number.isFinite(demanded)
-    ? `${named[0]} has ${setting.join()}, so it demands ${counted(demanded, 'running pod')}. With ${running} running, it allows no eviction, and the drain hangs.`
-    : `${named[0]} allows no eviction: only a whole number in minAvailable works for pods whose owner has no replicas.`];
+  return [
+    Number.isFinite(demanded)
+      ? `${named[0]} has ${setting.join()}, so it demands ${counted(demanded, 'running pod')}. With ${running} running, it allows no eviction, and the drain hangs.`
+      : `${named[0]} allows no eviction: only a whole number in minAvailable works for pods whose owner has no replicas.`,
+  ];
 }

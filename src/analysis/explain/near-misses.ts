@@ -28,7 +28,7 @@ export interface LabelMiss {
 
 export function similarKey(key: string, known: readonly string[]): string | undefined {
   const synonym = SYNONYMS.find((keys) => keys.includes(key))?.find((other) => other !== key && known.includes(other));
-  return known.includes(key) ? key : synonym ?? likelyIntent(key, known) ?? known.find((other) => other.endsWith(`/${key}`));
+  return known.includes(key) ? key : (synonym ?? likelyIntent(key, known) ?? known.find((other) => other.endsWith(`/${key}`)));
 }
 
 export function labelKeysOf(nodes: readonly ClusterNode[]): string[] {
@@ -36,19 +36,25 @@ export function labelKeysOf(nodes: readonly ClusterNode[]): string[] {
 }
 
 export function nodeRequirementsOf(spec: PodSpec): Requirement[] {
-  return [...requirementsOf({ matchLabels: spec.nodeSelector }), ...requiredNodeTerms(spec)?.flatMap(({ matchExpressions = [] }) => matchExpressions) ?? []];
+  return [
+    ...requirementsOf({ matchLabels: spec.nodeSelector }),
+    ...(requiredNodeTerms(spec)?.flatMap(({ matchExpressions = [] }) => matchExpressions) ?? []),
+  ];
 }
 
 export function labelMisses(requirements: readonly Requirement[], nodes: readonly ClusterNode[]): LabelMiss[] {
-  return requirements.filter((requirement) => !nodes.some(({ labels }) => matchesRequirement(requirement, labels))).map((requirement) => {
-    const key = similarKey(requirement.key, labelKeysOf(nodes));
-    const values = key === undefined ? [] : distinct(nodes.flatMap(({ labels }) => labelValue(labels, key) ?? []));
-    const wanted = requirement.values ?? [];
-    const value = wanted.map((each) => (values.includes(each) ? each : likelyIntent(each, values))).find((each) => each !== undefined)
-      ?? (values.length === 1 ? values[0] : undefined);
-    const isPositive = requirement.operator === 'In' || requirement.operator === 'Exists';
-    return { requirement, key, values, meant: isPositive && key !== undefined && value !== undefined ? { key, value } : undefined };
-  });
+  return requirements
+    .filter((requirement) => !nodes.some(({ labels }) => matchesRequirement(requirement, labels)))
+    .map((requirement) => {
+      const key = similarKey(requirement.key, labelKeysOf(nodes));
+      const values = key === undefined ? [] : distinct(nodes.flatMap(({ labels }) => labelValue(labels, key) ?? []));
+      const wanted = requirement.values ?? [];
+      const value =
+        wanted.map((each) => (values.includes(each) ? each : likelyIntent(each, values))).find((each) => each !== undefined) ??
+        (values.length === 1 ? values[0] : undefined);
+      const isPositive = requirement.operator === 'In' || requirement.operator === 'Exists';
+      return { requirement, key, values, meant: isPositive && key !== undefined && value !== undefined ? { key, value } : undefined };
+    });
 }
 
 /** Sentences on tolerations that nearly match a taint. */

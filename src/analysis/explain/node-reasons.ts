@@ -34,13 +34,26 @@ export function nodeReasons(simulation: Simulation, pods: readonly Pod[]): NodeG
     const all = obstaclesOn(node);
     const isShut = all.some(({ kind }) => ['cordon', 'taint', 'selector'].includes(kind));
     const obstacles = isShut ? all.filter(({ kind }) => !['spread', 'affinity'].includes(kind)) : all;
-    return { name: cluster.nodes[node].name, obstacles, reasons: distinct(obstacles.map((obstacle) => wording.of(obstacle, node))), isShut };
+    return {
+      name: cluster.nodes[node].name,
+      obstacles,
+      reasons: distinct(obstacles.map((obstacle) => wording.of(obstacle, node))),
+      isShut,
+    };
   });
-  const groups = sortedBy(groupBy(rows, ({ reasons }) => reasons.join()).values(), (alike) => [Number(alike[0].isShut), -alike.length]);
+  const groups = sortedBy(groupBy(rows, ({ reasons }) => reasons.join()).values(), (alike) => [
+    Number(alike[0].isShut),
+    -alike.length,
+  ]);
   const shown = groups.slice(0, MOST_GROUPS).map((alike) => ({
     names: firstNames(alike),
     count: alike.length,
-    reasons: alike[0].reasons.map((reason) => withFreeAmount(reason, alike.flatMap(({ obstacles }) => obstacles))),
+    reasons: alike[0].reasons.map((reason) =>
+      withFreeAmount(
+        reason,
+        alike.flatMap(({ obstacles }) => obstacles),
+      ),
+    ),
   }));
   const rest = groups.slice(MOST_GROUPS).flat();
   const restReasons = distinct(rest.flatMap(({ reasons }) => reasons));
@@ -49,7 +62,10 @@ export function nodeReasons(simulation: Simulation, pods: readonly Pod[]): NodeG
 }
 
 function firstNames(rows: readonly { readonly name: string }[]): string[] {
-  return rows.map(({ name }) => name).sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, NAMES_SHOWN);
+  return rows
+    .map(({ name }) => name)
+    .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
+    .slice(0, NAMES_SHOWN);
 }
 
 function shortOf(resource: string): string {
@@ -57,55 +73,87 @@ function shortOf(resource: string): string {
 }
 
 function withFreeAmount(reason: string, obstacles: readonly Obstacle[]): string {
-  const short = obstacles.flatMap((obstacle) => (obstacle.kind === 'resource' && obstacle.resource !== 'pods' && shortOf(obstacle.resource) === reason ? obstacle : []));
+  const short = obstacles.flatMap((obstacle) =>
+    obstacle.kind === 'resource' && obstacle.resource !== 'pods' && shortOf(obstacle.resource) === reason ? obstacle : [],
+  );
   const most = maxOf(short, ({ free }) => free);
-  return short.length === 0 ? reason : `${reason} (${short.every(({ free }) => free === most) ? '' : 'at most '}${describeAmount(short[0].resource, most)} free)`;
+  return short.length === 0
+    ? reason
+    : `${reason} (${short.every(({ free }) => free === most) ? '' : 'at most '}${describeAmount(short[0].resource, most)} free)`;
 }
 
 /** The parts of a pod's node selection that a node does not meet. */
 function unmetSelection(spec: PodSpec, node: ClusterNode): string[] {
   const terms = requiredNodeTerms(spec) ?? [];
-  const unmet = [...requirementsOf({ matchLabels: spec.nodeSelector }), ...terms.length === 1 ? terms[0].matchExpressions ?? [] : []]
-    .filter((requirement) => !matchesRequirement(requirement, node.labels)).map(formatRequirement);
-  return unmet.length === 0 || (terms.length > 1 && !terms.some((term) => matchesNodeTerm(term, node))) ? [...unmet, 'its node affinity'] : unmet;
+  const unmet = [
+    ...requirementsOf({ matchLabels: spec.nodeSelector }),
+    ...(terms.length === 1 ? (terms[0].matchExpressions ?? []) : []),
+  ]
+    .filter((requirement) => !matchesRequirement(requirement, node.labels))
+    .map(formatRequirement);
+  return unmet.length === 0 || (terms.length > 1 && !terms.some((term) => matchesNodeTerm(term, node)))
+    ? [...unmet, 'its node affinity']
+    : unmet;
 }
 
 /** Puts one pod's obstacles in words. */
 export class Wording {
   private readonly holders = new Map<string, Map<number, Pod[]>>();
 
-  public constructor(private readonly pod: Pod, private readonly cluster: Cluster) {}
+  public constructor(
+    private readonly pod: Pod,
+    private readonly cluster: Cluster,
+  ) {}
 
   public of(obstacle: Obstacle, index: number): string {
     const node = this.cluster.nodes[index];
     switch (obstacle.kind) {
-      case 'cordon': return 'cordoned';
+      case 'cordon':
+        return 'cordoned';
       case 'taint':
         if (obstacle.taint.key === UNREACHABLE_KEY && node.lost) {
           return 'lost';
         }
-        return obstacle.taint.key === CORDON_TAINT.key && node.unschedulable ? 'cordoned' : `taint ${formatTaint(obstacle.taint)} is not tolerated`;
-      case 'node-name': return `is not ${this.pod.type.spec.nodeName}`;
-      case 'selector': return `does not match ${listed(unmetSelection(this.pod.type.spec, node))}`;
-      case 'os': return `does not run ${this.pod.type.spec.os?.name}`;
-      case 'port': return `host port ${obstacle.port.port}/${obstacle.port.protocol} is held by ${nameOfWorkload(obstacle.holder.workload)}`;
-      case 'resource': return shortOf(obstacle.resource);
-      case 'disk': return 'another pod there has the same disk';
-      case 'volume-count': return 'cannot attach more volumes';
-      case 'claim-in-use': return `another pod holds the claim ${obstacle.claim.name}`;
-      case 'volume-elsewhere': return `cannot reach the volume of ${obstacle.claim.name}`;
-      case 'no-volume': return `has no volume for ${obstacle.claim.name}`;
-      case 'spread-label': return `lacks the label ${obstacle.spread.constraint.topologyKey}`;
-      case 'spread': return `one more pod there would break maxSkew ${obstacle.spread.constraint.maxSkew}`;
-      case 'affinity': return `${this.subject(obstacle)}runs no pod that it must join`;
+        return obstacle.taint.key === CORDON_TAINT.key && node.unschedulable
+          ? 'cordoned'
+          : `taint ${formatTaint(obstacle.taint)} is not tolerated`;
+      case 'node-name':
+        return `is not ${this.pod.type.spec.nodeName}`;
+      case 'selector':
+        return `does not match ${listed(unmetSelection(this.pod.type.spec, node))}`;
+      case 'os':
+        return `does not run ${this.pod.type.spec.os?.name}`;
+      case 'port':
+        return `host port ${obstacle.port.port}/${obstacle.port.protocol} is held by ${nameOfWorkload(obstacle.holder.workload)}`;
+      case 'resource':
+        return shortOf(obstacle.resource);
+      case 'disk':
+        return 'another pod there has the same disk';
+      case 'volume-count':
+        return 'cannot attach more volumes';
+      case 'claim-in-use':
+        return `another pod holds the claim ${obstacle.claim.name}`;
+      case 'volume-elsewhere':
+        return `cannot reach the volume of ${obstacle.claim.name}`;
+      case 'no-volume':
+        return `has no volume for ${obstacle.claim.name}`;
+      case 'spread-label':
+        return `lacks the label ${obstacle.spread.constraint.topologyKey}`;
+      case 'spread':
+        return `one more pod there would break maxSkew ${obstacle.spread.constraint.maxSkew}`;
+      case 'affinity':
+        return `${this.subject(obstacle)}runs no pod that it must join`;
       case 'anti-affinity':
-      case 'repelled': return this.repulsion(obstacle, index);
+      case 'repelled':
+        return this.repulsion(obstacle, index);
     }
   }
 
   private repulsion(obstacle: Relation & { kind: string }, node: number): string {
     const { key, domainOf } = this.cluster.index.topology(obstacle.term.term.topologyKey);
-    const byDomain = cached(this.holders, `${obstacle.pods.id} ${key}`, () => groupBy(podsIn(obstacle.pods, this.cluster), (pod) => domainOf[pod.node]));
+    const byDomain = cached(this.holders, `${obstacle.pods.id} ${key}`, () =>
+      groupBy(podsIn(obstacle.pods, this.cluster), (pod) => domainOf[pod.node]),
+    );
     const workloads = distinct(byDomain.get(domainOf[node])!.map(({ workload }) => workload));
     if (workloads.length === 1 && workloads[0] === this.pod.workload) {
       return `${this.subject(obstacle)}already runs a pod of ${nameOfWorkload(workloads[0])}`;

@@ -68,7 +68,13 @@ export function problemsIn(model: Model, setting: Setting, acceptances: Acceptan
   return [...groupBy(failures, rootFinder(model.simulation, failures))].map(([root, tree]) => {
     const rule = scenario && root.cause.rule !== 'drain-blocked' ? SCENARIO_RULES[scenario.kind] : root.cause.rule;
     const dependents = tree.filter((failure) => failure !== root).map(({ workload }) => workload);
-    return { ...setting, rule, failures: [root], dependents, acceptedBecause: acceptances.reasonFor(rule, root.workload.id, scenario?.label) };
+    return {
+      ...setting,
+      rule,
+      failures: [root],
+      dependents,
+      acceptedBecause: acceptances.reasonFor(rule, root.workload.id, scenario?.label),
+    };
   });
 }
 
@@ -80,25 +86,39 @@ function withSeparateShortages({ cluster }: Simulation, failures: readonly Failu
   for (const mask of byMask.keys()) {
     const touched = regions.filter((region) => overlaps(region, mask));
     const has = mask.has.map((own, node) => Number(own || touched.some((region) => region.has[node])));
-    regions = [...regions.filter((region) => !touched.includes(region)), { masks: [mask, ...touched.flatMap(({ masks }) => masks)], has }];
+    regions = [
+      ...regions.filter((region) => !touched.includes(region)),
+      { masks: [mask, ...touched.flatMap(({ masks }) => masks)], has },
+    ];
   }
-  const regionOf = new Map(regions.flatMap(({ masks }) => {
-    const [name] = masks.map((mask) => byMask.get(mask)![0].trouble.pod.type).map((type) => type.selectionKey + type.tolerationsKey).sort();
-    return masks.flatMap((mask) => byMask.get(mask)!).map((failure) => [failure, name] as const);
-  }));
+  const regionOf = new Map(
+    regions.flatMap(({ masks }) => {
+      const [name] = masks
+        .map((mask) => byMask.get(mask)![0].trouble.pod.type)
+        .map((type) => type.selectionKey + type.tolerationsKey)
+        .sort();
+      return masks.flatMap((mask) => byMask.get(mask)!).map((failure) => [failure, name] as const);
+    }),
+  );
   return failures.map((failure) => {
     const { cause } = failure;
-    return regionOf.has(failure) ? { ...failure, cause: { ...cause, sharedAs: `${cause.sharedAs} ${regionOf.get(failure)}` } } : failure;
+    return regionOf.has(failure)
+      ? { ...failure, cause: { ...cause, sharedAs: `${cause.sharedAs} ${regionOf.get(failure)}` } }
+      : failure;
   });
 }
 
 /** Follows required affinity from a stranded workload to the stranded one that it waits for. */
 function rootFinder({ cluster }: Simulation, failures: readonly Failure[]): (failure: Failure) => Failure {
   const byType = groupBy(failures, ({ trouble }) => trouble.pod.type);
-  const targets = new Map(failures.filter(({ cause }) => cause.obstacles.some(({ kind }) => kind === 'affinity')).map((failure) => {
-    const [{ pods }] = attractionsOf(failure.trouble.pod.type, cluster);
-    return [failure, pods.types.flatMap((type) => byType.get(type) ?? []).find((other) => other !== failure)];
-  }));
+  const targets = new Map(
+    failures
+      .filter(({ cause }) => cause.obstacles.some(({ kind }) => kind === 'affinity'))
+      .map((failure) => {
+        const [{ pods }] = attractionsOf(failure.trouble.pod.type, cluster);
+        return [failure, pods.types.flatMap((type) => byType.get(type) ?? []).find((other) => other !== failure)];
+      }),
+  );
   return (failure) => {
     const chain = [failure];
     for (let next = targets.get(failure); next; next = targets.get(next)) {
@@ -118,11 +138,13 @@ function sizeOf({ failures, dependents }: Problem): number {
 
 /** Joins the problems that have one cause, the largest first. */
 export function groupedByCause(problems: readonly Problem[]): Problem[] {
-  const kindOf = ({ scenario, rule, acceptedBecause, failures }: Problem): string => JSON.stringify([scenario?.label, rule, failures[0].cause.rule, acceptedBecause]);
+  const kindOf = ({ scenario, rule, acceptedBecause, failures }: Problem): string =>
+    JSON.stringify([scenario?.label, rule, failures[0].cause.rule, acceptedBecause]);
   const surestFirst = sortedBy(problems, (problem) => [Number(problem.verdict !== Verdict.UNSCHEDULABLE), -sizeOf(problem)]);
   const once = distinctBy(surestFirst, ({ scenario, rule, failures }) => `${scenario?.label} ${rule} ${failures[0].workload.id}`);
   // Each rollout is an event of its own, so two that stall do not share a cause.
-  const sharedCauseOf = ({ rule, failures }: Problem): string | undefined => (rule === 'rollout-deadlock' ? undefined : failures[0].cause.sharedAs);
+  const sharedCauseOf = ({ rule, failures }: Problem): string | undefined =>
+    rule === 'rollout-deadlock' ? undefined : failures[0].cause.sharedAs;
   let groups = joined(once, (problem) => (sharedCauseOf(problem) ? kindOf(problem) + sharedCauseOf(problem) : problem));
   if (groups.length > MOST_SEPARATE_FINDINGS) {
     groups = joined(groups, (problem) => (sharedCauseOf(problem) ? problem : kindOf(problem)));

@@ -19,23 +19,46 @@ export function explainShortage(simulation: Simulation, pods: readonly Pod[], re
   const asks = `Each pod of ${nameOfWorkload(pod.workload)} requests ${amountOf(resource, request)}${writtenAt(pod.workload, 'containers')}${originOf(pod, resource)}.`;
   const largest = maxOf(open, (node) => roomOn(cluster.nodes[node], resource));
   if (largest < request) {
-    return [asks, largest <= 0 ? `No open node has any ${resource}.` : `The largest open node can allocate ${amountOf(resource, largest)}, so it is ${amountOf(resource, request - largest)} short.`];
+    return [
+      asks,
+      largest <= 0
+        ? `No open node has any ${resource}.`
+        : `The largest open node can allocate ${amountOf(resource, largest)}, so it is ${amountOf(resource, request - largest)} short.`,
+    ];
   }
   const short = open.filter((node) => freeOn(column, node) < request);
   if (short.length < open.length) {
-    return resource === 'pods' ? [] : [`${asks} ${listed(short.map((node) => cluster.nodes[node].name))} ${short.length === 1 ? 'has' : 'have'} less than that free.`];
+    return resource === 'pods'
+      ? []
+      : [
+        `${asks} ${listed(short.map((node) => cluster.nodes[node].name))} ${short.length === 1 ? 'has' : 'have'} less than that free.`,
+      ];
   }
-  const holders = sortedBy(groupBy(open.flatMap((node) => cluster.podsOn[node]), ({ workload }) => workload), ([, held]) => [-heldBy(held, resource)])
+  const holders = sortedBy(
+    groupBy(
+      open.flatMap((node) => cluster.podsOn[node]),
+      ({ workload }) => workload,
+    ),
+    ([, held]) => [-heldBy(held, resource)],
+  )
     .filter(([, held]) => heldBy(held, resource) > 0)
-    .map(([workload, held], rank) => (rank < 4 ? `${nameOfWorkload(workload)} (${amountOf(resource, heldBy(held, resource))})` : workload.id));
+    .map(([workload, held], rank) =>
+      rank < 4 ? `${nameOfWorkload(workload)} (${amountOf(resource, heldBy(held, resource))})` : workload.id,
+    );
   const reserved = sumOf(open, (node) => cluster.nodes[node].reserved.get(resource) ?? 0);
-  const taken = [...reserved > 0 ? [`a reservation (${amountOf(resource, reserved)})`] : [], ...holders];
-  const mostFree = Math.max(0, maxOf(open, (node) => freeOn(column, node)));
+  const taken = [...(reserved > 0 ? [`a reservation (${amountOf(resource, reserved)})`] : []), ...holders];
+  const mostFree = Math.max(
+    0,
+    maxOf(open, (node) => freeOn(column, node)),
+  );
   const free = sumOf(open, (node) => Math.max(0, freeOn(column, node)));
   const where = open.length === 1 ? `${cluster.nodes[open[0]].name} has` : `The ${open.length} open nodes have`;
   return [
-    ...resource === 'pods' ? [] : [asks],
-    `${where} ${amountOf(resource, sumOf(open, (node) => column.allocatable[node]))}, taken by ${listed(taken)}.`,
+    ...(resource === 'pods' ? [] : [asks]),
+    `${where} ${amountOf(
+      resource,
+      sumOf(open, (node) => column.allocatable[node]),
+    )}, taken by ${listed(taken)}.`,
     resource === 'pods'
       ? `${counted(pods.length, 'more slot')} would be needed.`
       : `That leaves ${amountOf(resource, free)}${free > mostFree ? `, and at most ${amountOf(resource, mostFree)} on one node` : ''}, so a pod is ${amountOf(resource, request - mostFree)} short.`,
@@ -50,12 +73,18 @@ function heldBy(pods: readonly Pod[], resource: string): number {
 function originOf({ type: { spec }, workload }: Pod, resource: string): string {
   const written = allContainers(workload.source.template.spec ?? {});
   const unstated = written.filter(({ resources }) => resources?.requests?.[resource] === undefined);
-  const running = containerTotals({ ...spec, initContainers: spec.initContainers?.filter(isSidecar) }, 'requests').get(resource) ?? BigInt(0);
+  const running =
+    containerTotals({ ...spec, initContainers: spec.initContainers?.filter(isSidecar) }, 'requests').get(resource) ?? BigInt(0);
   const notes = [
     (containerTotals(spec, 'requests').get(resource) ?? running) > running && 'an init container needs that much while it runs',
-    !resource.includes('/') && unstated.some(({ resources }) => resources?.limits?.[resource] !== undefined) && 'a limit without a request counts as the request',
-    unstated.some(({ name, resources }) => resources?.limits?.[resource] === undefined
-      && allContainers(spec).find((admitted) => admitted.name === name)?.resources?.requests?.[resource] !== undefined) && 'a LimitRange fills in the request',
+    !resource.includes('/') &&
+      unstated.some(({ resources }) => resources?.limits?.[resource] !== undefined) &&
+      'a limit without a request counts as the request',
+    unstated.some(
+      ({ name, resources }) =>
+        resources?.limits?.[resource] === undefined &&
+        allContainers(spec).find((admitted) => admitted.name === name)?.resources?.requests?.[resource] !== undefined,
+    ) && 'a LimitRange fills in the request',
     spec.overhead?.[resource] !== undefined && `its RuntimeClass adds ${spec.overhead[resource]}`,
   ].filter(Boolean);
   return notes.length > 0 ? `: ${notes.join('; ')}` : '';
@@ -65,6 +94,8 @@ export function explainQuota({ account: { quota, entry, resource, hard, used }, 
   const show = (thousandths: bigint): string => describeThousandths(resource, thousandths);
   return [
     `ResourceQuota ${nameOf(quota.object)} allows ${show(hard)} of ${entry}. ${show(used)} is in use, and the pod needs ${show(amount)} more, so the API server refuses to create it.`,
-    ...resource === 'memory' && hard < BigInt(1_000_000) ? ['The suffix m means thousandths of a byte; Mi is most likely meant.'] : [],
+    ...(resource === 'memory' && hard < BigInt(1_000_000)
+      ? ['The suffix m means thousandths of a byte; Mi is most likely meant.']
+      : []),
   ];
 }

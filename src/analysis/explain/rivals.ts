@@ -16,7 +16,19 @@ const RUNS_PER_TRIAL = 6;
  * The fewest other workloads with which a first deployment still fails: each in turn is left out, and stays out if the failure remains.
  * Undefined where the app is too large for that.
  */
-export function smallestConflict(model: Model, { failures: [{ workload, trouble: { pod } }], verdict, runs }: Problem): Workload[] | undefined {
+export function smallestConflict(
+  model: Model,
+  {
+    failures: [
+      {
+        workload,
+        trouble: { pod },
+      },
+    ],
+    verdict,
+    runs,
+  }: Problem,
+): Workload[] | undefined {
   const { simulation } = model;
   if (model.workloads.length > MOST_WORKLOADS || runs[0].placements > MOST_PODS) {
     return undefined;
@@ -25,10 +37,19 @@ export function smallestConflict(model: Model, { failures: [{ workload, trouble:
   const stillFails = (rivals: readonly Workload[]): boolean => {
     const fails = (turn: number): boolean => {
       restore(model);
-      simulation.troubles().filter((waiting) => waiting.kind === 'waiting' && waiting.pod.workload !== workload && !rivals.includes(waiting.pod.workload))
+      simulation
+        .troubles()
+        .filter((waiting) => waiting.kind === 'waiting' && waiting.pod.workload !== workload && !rivals.includes(waiting.pod.workload))
         .forEach((waiting) => simulation.dequeue(waiting.pod));
       const others = turn === 0 ? strategies.hardestFirst() : strategies.atRandom();
-      sample(simulation, verdict === Verdict.UNSCHEDULABLE ? (turn % 2 === 0 ? others : strategies.inFavourOf(pod, others)) : strategies.against(pod, others));
+      sample(
+        simulation,
+        verdict === Verdict.UNSCHEDULABLE
+          ? turn % 2 === 0
+            ? others
+            : strategies.inFavourOf(pod, others)
+          : strategies.against(pod, others),
+      );
       return simulation.troubles().some((trouble) => trouble.pod.workload.own);
     };
     const turns = [...Array(RUNS_PER_TRIAL).keys()];
@@ -36,7 +57,9 @@ export function smallestConflict(model: Model, { failures: [{ workload, trouble:
   };
   // Without its target, a pod with required affinity would fail for another reason.
   const targetsOf = ({ type }: Model['workloads'][number]): Workload[] =>
-    model.workloads.filter((other) => attractionsOf(type, simulation.cluster).some(({ pods }) => simulation.cluster.podSets.has(pods, other.type)));
+    model.workloads.filter((other) =>
+      attractionsOf(type, simulation.cluster).some(({ pods }) => simulation.cluster.podSets.has(pods, other.type)),
+    );
   let rivals = model.workloads.filter((other) => other !== workload);
   for (const candidate of [...rivals].reverse()) {
     const rest = rivals.filter((other) => other !== candidate);

@@ -11,11 +11,22 @@ export function withFix(input: CheckInput, { edits, addNodes, addObjects }: Fix)
   const editsById = groupBy(edits, ({ objectId }) => objectId);
   const edited = (manifest: Manifest): Manifest => {
     const own = editsById.size > 0 ? editsById.get(idOf(manifest.object)) : undefined;
-    return own ? { object: own.reduce((object, { path, value }) => withValueAt(object, path, value), manifest.object), locate: (path) => manifest.locate(path) } : manifest;
+    return own
+      ? {
+        object: own.reduce((object, { path, value }) => withValueAt(object, path, value), manifest.object),
+        locate: (path) => manifest.locate(path),
+      }
+      : manifest;
   };
   const added = addNodes.flatMap(({ like, count, labels, allocatable }, addition) => {
     const node = inventory.nodes.find(({ name }) => name === like)!;
-    const copy = { ...node, labels: { ...node.labels, ...labels }, allocatable: { ...node.allocatable, ...allocatable }, images: undefined, observed: false };
+    const copy = {
+      ...node,
+      labels: { ...node.labels, ...labels },
+      allocatable: { ...node.allocatable, ...allocatable },
+      images: undefined,
+      observed: false,
+    };
     return range(count).map((index) => renamed(copy, `added-${addition + 1}-${index + 1}`));
   });
   return {

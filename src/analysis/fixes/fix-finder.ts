@@ -46,7 +46,10 @@ export class FixFinder {
   private readonly results = new Map<string, Result>();
   private readonly poolErrors: number;
 
-  public constructor(private readonly model: Model, private readonly problems: readonly Problem[]) {
+  public constructor(
+    private readonly model: Model,
+    private readonly problems: readonly Problem[],
+  ) {
     this.costOfCheck = stepsOf(model);
     this.budget = Math.max(LEAST_STEPS, CHECKS * this.costOfCheck);
     this.poolErrors = poolFindings(model).length;
@@ -67,8 +70,9 @@ export class FixFinder {
     this.results.clear();
     for (const candidate of this.candidatesFor(problem, rivals)) {
       if (fixes.size < MOST_FIXES && !fixes.has(candidate.id) && canAfford(1)) {
-        const fix = this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, false))
-          ?? this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, true));
+        const fix =
+          this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, false)) ??
+          this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, true));
         if (fix) {
           fixes.set(candidate.id, fix);
         }
@@ -114,7 +118,11 @@ export class FixFinder {
   }
 
   /** Bisects the attempts, on the guess that a more drastic one works wherever a milder one does. */
-  private mildest({ attempts, guess = 0 }: Candidate, canAfford: (checks: number) => boolean, checked: (attempt: Fix) => Fix | undefined): Fix | undefined {
+  private mildest(
+    { attempts, guess = 0 }: Candidate,
+    canAfford: (checks: number) => boolean,
+    checked: (attempt: Fix) => Fix | undefined,
+  ): Fix | undefined {
     let best: Fix | undefined;
     let [low, high] = [0, attempts.length - 1];
     for (let index = Math.max(0, guess); low <= high && canAfford(best ? 3 : 1); index = best ? (low + high) >> 1 : high) {
@@ -128,12 +136,18 @@ export class FixFinder {
   /** A fix that fills the nodes exactly tends to deadlock the next rollout, so it may come with a change of strategy. */
   private checked(fix: Fix, problem: Problem, allowDowntime: boolean): Fix | undefined {
     const { holds, deadlocked } = cached(this.results, fix.description, () => this.check(fix, problem));
-    const strategies = deadlocked.filter(({ replicas }) => allowDowntime || replicas > 1).flatMap((workload) => easingRollout(workload).slice(0, 1)).map(({ attempts: [attempt] }) => attempt);
+    const strategies = deadlocked
+      .filter(({ replicas }) => allowDowntime || replicas > 1)
+      .flatMap((workload) => easingRollout(workload).slice(0, 1))
+      .map(({ attempts: [attempt] }) => attempt);
     if (holds || strategies.length === 0 || strategies.length < deadlocked.length) {
       return holds ? fix : undefined;
     }
     const more = strategies.length > 1 ? ` (and likewise ${counted(strategies.length - 1, 'other workload')})` : '';
-    const both = joinFixes(`${fix.description}; so that updates finish, also ${strategies[0].description}${more}`, [fix, ...strategies]);
+    const both = joinFixes(`${fix.description}; so that updates finish, also ${strategies[0].description}${more}`, [
+      fix,
+      ...strategies,
+    ]);
     return cached(this.results, both.description, () => this.check(both, problem)).holds ? both : undefined;
   }
 
@@ -148,12 +162,19 @@ export class FixFinder {
 
   /** The workloads of another finding. In a shortage elsewhere, it is chance which of those that compete there are stranded. */
   private exposedTo(other: Problem, problem: Problem): string[] {
-    const { workloads, simulation: { cluster } } = this.model;
-    const nodesOf = ({ failures }: Problem): NodeMask[] => distinct(failures.map(({ trouble }) => openNodes(trouble.pod.type, cluster)));
+    const {
+      workloads,
+      simulation: { cluster },
+    } = this.model;
+    const nodesOf = ({ failures }: Problem): NodeMask[] =>
+      distinct(failures.map(({ trouble }) => openNodes(trouble.pod.type, cluster)));
     const [theirs, ours] = [nodesOf(other), nodesOf(problem)];
-    const isTheirs = (mask: NodeMask): boolean => theirs.some((each) => overlaps(mask, each)) && !ours.some((each) => overlaps(mask, each));
+    const isTheirs = (mask: NodeMask): boolean =>
+      theirs.some((each) => overlaps(mask, each)) && !ours.some((each) => overlaps(mask, each));
     const isShortage = other.failures[0].cause.rule === 'insufficient-resources' && other.acceptedBecause === undefined;
-    const competitors = [...groupBy(isShortage ? workloads : [], ({ type }) => openNodes(type, cluster))].filter(([mask]) => isTheirs(mask));
+    const competitors = [...groupBy(isShortage ? workloads : [], ({ type }) => openNodes(type, cluster))].filter(([mask]) =>
+      isTheirs(mask),
+    );
     return [...workloadIdsOf(other), ...competitors.flatMap(([, alike]) => alike.map(({ id }) => id))];
   }
 
@@ -170,9 +191,13 @@ export class FixFinder {
     }
     const known = new Set(others.flatMap((other) => this.exposedTo(other, problem).map((id) => `${other.scenario?.label} ${id}`)));
     const isExcused = ({ label }: Scenario, id: string): boolean => excused.has(id) || known.has(`${label} ${id}`);
-    const failed = new ScenarioSearch(model, deployment, scenariosOf(model), { isExcused, stopAtFailure: true }).outcomes.filter(({ witnesses }) => witnesses.length > 0);
+    const failed = new ScenarioSearch(model, deployment, scenariosOf(model), { isExcused, stopAtFailure: true }).outcomes.filter(
+      ({ witnesses }) => witnesses.length > 0,
+    );
     const onlyRollouts = problem.rule !== 'rollout-deadlock' && failed.every(({ scenario }) => scenario.kind === 'rollout');
-    const deadlocked = onlyRollouts ? distinct(failed.flatMap(({ witnesses }) => witnesses.flatMap(({ troubles }) => troubles.map(({ pod }) => pod.workload)))) : [];
+    const deadlocked = onlyRollouts
+      ? distinct(failed.flatMap(({ witnesses }) => witnesses.flatMap(({ troubles }) => troubles.map(({ pod }) => pod.workload))))
+      : [];
     return { holds: failed.length === 0, deadlocked };
   }
 }
@@ -183,12 +208,22 @@ function commonTo(proposals: readonly Candidate[][]): Candidate[] {
     return proposals[0] ?? [];
   }
   const byId = proposals.map((candidates) => groupBy(candidates, ({ id }) => id));
-  return [...byId[0]].filter(([id]) => byId.every((candidates) => candidates.has(id))).flatMap(([id, variants]) => variants.map((lead, variant) => {
-    const attempts = lead.attempts.map((attempt, degree) => {
-      const parts = byId.map((candidates) => candidates.get(id)!).map((own) => (own[variant] ?? own[0]).attempts).map((own) => own[Math.min(degree, own.length - 1)]);
-      const isOne = parts.every(({ description }) => description === attempt.description);
-      return joinFixes(isOne ? attempt.description : `${attempt.description}, and likewise for ${counted(parts.length - 1, 'other workload')}`, parts);
-    });
-    return { id, attempts };
-  }));
+  return [...byId[0]]
+    .filter(([id]) => byId.every((candidates) => candidates.has(id)))
+    .flatMap(([id, variants]) =>
+      variants.map((lead, variant) => {
+        const attempts = lead.attempts.map((attempt, degree) => {
+          const parts = byId
+            .map((candidates) => candidates.get(id)!)
+            .map((own) => (own[variant] ?? own[0]).attempts)
+            .map((own) => own[Math.min(degree, own.length - 1)]);
+          const isOne = parts.every(({ description }) => description === attempt.description);
+          return joinFixes(
+            isOne ? attempt.description : `${attempt.description}, and likewise for ${counted(parts.length - 1, 'other workload')}`,
+            parts,
+          );
+        });
+        return { id, attempts };
+      }),
+    );
 }

@@ -23,11 +23,17 @@ const COMFORTABLE_USE = 0.8;
 
 /** More nodes of a kind that the inventory has, with another zone, label or size where the same would not do. */
 export function addingNodes(simulation: Simulation, original: readonly ClusterNode[], { failures }: Problem): Candidate[] {
-  const [{ trouble: { pod, kind }, cause }] = failures;
+  const [
+    {
+      trouble: { pod, kind },
+      cause,
+    },
+  ] = failures;
   if (pod.pin !== NO_NODE || pod.type.spec.nodeName || cause.refusal || cause.quota || kind !== 'waiting') {
     return [];
   }
-  const missing = cause.rule === 'no-matching-node' ? nodeRequirementsOf(pod.type.spec).filter(({ operator }) => operator === 'In') : [];
+  const missing =
+    cause.rule === 'no-matching-node' ? nodeRequirementsOf(pod.type.spec).filter(({ operator }) => operator === 'In') : [];
   const labels = Object.fromEntries(missing.map(({ key, values = [] }) => [key, values[0]]));
   const kinds = bestKinds(simulation, original, pod, labels);
   const pods = failures.flatMap((failure) => failure.pods);
@@ -43,7 +49,8 @@ export function addingNodes(simulation: Simulation, original: readonly ClusterNo
 
 function bestKinds({ scheduler }: Simulation, nodes: readonly ClusterNode[], pod: Pod, labels: Labels): ClusterNode[] {
   const obstaclesOn = obstacleFinder(scheduler, pod);
-  const usable = nodes.map((node, index) => ({ node, index }))
+  const usable = nodes
+    .map((node, index) => ({ node, index }))
     .filter(({ node }) => !node.unschedulable && isOpenTo(pod.type, { ...node, labels: { ...node.labels, ...labels } }));
   const kinds = distinctBy(usable, ({ node }) => JSON.stringify([node.pool, node.labels[ZONE_LABEL], node.allocatable]));
   return sortedBy(kinds, ({ node, index }) => {
@@ -54,7 +61,11 @@ function bestKinds({ scheduler }: Simulation, nodes: readonly ClusterNode[], pod
 }
 
 function topologyKeyOf(obstacle: Obstacle): string | undefined {
-  return 'term' in obstacle ? obstacle.term.term.topologyKey : 'spread' in obstacle ? obstacle.spread.constraint.topologyKey : undefined;
+  return 'term' in obstacle
+    ? obstacle.term.term.topologyKey
+    : 'spread' in obstacle
+      ? obstacle.spread.constraint.topologyKey
+      : undefined;
 }
 
 function isBeyondTheNode(obstacle: Obstacle): boolean {
@@ -62,7 +73,10 @@ function isBeyondTheNode(obstacle: Obstacle): boolean {
 }
 
 function needsAnotherZone(obstacle: Obstacle): boolean {
-  const wantsDomains = obstacle.kind === 'spread' ? obstacle.spread.constraint.minDomains !== undefined : ['anti-affinity', 'repelled'].includes(obstacle.kind);
+  const wantsDomains =
+    obstacle.kind === 'spread'
+      ? obstacle.spread.constraint.minDomains !== undefined
+      : ['anti-affinity', 'repelled'].includes(obstacle.kind);
   return wantsDomains && topologyKeyOf(obstacle) === ZONE_LABEL;
 }
 
@@ -76,13 +90,22 @@ function moreLike(simulation: Simulation, nodes: readonly ClusterNode[], pods: r
     .filter(([resource, amount]) => amount > roomOn(node, resource))
     .map(([resource, amount]): [string, number] => [resource, resource.includes('/') ? amount : roundedUp(resource, amount * 1.25)]);
   const allocatable = Object.fromEntries(larger.map(([resource, amount]) => [resource, formatQuantity(resource, amount)]));
-  const changes = [...Object.entries(labels).map(([key, value]) => formatLabel(key, value)), ...larger.map(([resource, amount]) => amountOf(resource, amount))];
+  const changes = [
+    ...Object.entries(labels).map(([key, value]) => formatLabel(key, value)),
+    ...larger.map(([resource, amount]) => amountOf(resource, amount)),
+  ];
   const guess = likelyCount(simulation, nodes, pods);
   const scaled = [0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 3].map((factor) => Math.ceil(guess * factor));
-  const counts = distinct([...range(8).map((count) => count + 1), ...scaled, Math.min(pods.length + 1, 4 * guess + 100)]).sort((a, b) => a - b);
+  const counts = distinct([...range(8).map((count) => count + 1), ...scaled, Math.min(pods.length + 1, 4 * guess + 100)]).sort(
+    (a, b) => a - b,
+  );
   const what = nodes.length === 1 ? `like ${likeness(node)}` : `in each zone, like ${listed(nodes.map(({ name }) => name))}`;
   const attempts = counts.map((count) => {
-    const addNodes = nodes.map(({ name }): NodeAddition => ({ like: name, count, ...changes.length > 0 ? { labels, allocatable } : {} }));
+    const addNodes = nodes.map(({ name }): NodeAddition => ({
+      like: name,
+      count,
+      ...(changes.length > 0 ? { labels, allocatable } : {}),
+    }));
     return fixOf(`add ${counted(count, 'node')} ${what}${changes.length > 0 ? `, but with ${listed(changes)}` : ''}`, { addNodes });
   });
   return { id: 'add nodes', attempts, guess: counts.indexOf(guess) };
@@ -98,7 +121,10 @@ function likelyCount(simulation: Simulation, nodes: readonly ClusterNode[], pods
   if (open.length >= MANY_NODES) {
     const toBeComfortable = maxOf(cluster.resources.demandsOf(pods[0].type), ({ column: { name, requested, allocatable } }) => {
       const demand = sumOf(open, (index) => requested[index]) + sumOf(pods, ({ type }) => type.requests.get(name) ?? 0);
-      return (demand / COMFORTABLE_USE - sumOf(open, (index) => allocatable[index])) / (roomOn(node, name) > 0 ? roomOn(node, name) : Infinity);
+      return (
+        (demand / COMFORTABLE_USE - sumOf(open, (index) => allocatable[index])) /
+        (roomOn(node, name) > 0 ? roomOn(node, name) : Infinity)
+      );
     });
     const toKeepApart = maxOf(byType, ([type, alike]) => (excludes(type, type, HOSTNAME_LABEL, cluster) ? alike.length : 0));
     needed = Math.max(needed, toBeComfortable, toKeepApart);
@@ -113,9 +139,10 @@ function roundedUp(resource: string, amount: number): number {
 }
 
 function inNewZones(node: ClusterNode, pods: number): Candidate {
-  const attempts = range(Math.min(pods + 1, 4)).map((extra) => fixOf(
-    `add ${extra === 0 ? 'a node' : `${extra + 1} nodes`} like ${likeness(node)}, ${extra === 0 ? '' : 'each '}in a new zone`,
-    { addNodes: range(extra + 1).map((zone) => ({ like: node.name, count: 1, labels: { [ZONE_LABEL]: `new-zone-${zone + 1}` } })) },
-  ));
+  const attempts = range(Math.min(pods + 1, 4)).map((extra) =>
+    fixOf(`add ${extra === 0 ? 'a node' : `${extra + 1} nodes`} like ${likeness(node)}, ${extra === 0 ? '' : 'each '}in a new zone`, {
+      addNodes: range(extra + 1).map((zone) => ({ like: node.name, count: 1, labels: { [ZONE_LABEL]: `new-zone-${zone + 1}` } })),
+    }),
+  );
   return { id: 'add nodes', attempts };
 }

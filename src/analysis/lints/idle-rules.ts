@@ -29,50 +29,101 @@ interface Warning {
 /** Warnings on what is valid, and yet does not do what it seems to. */
 export function idleRuleFindings(model: Model): Finding[] {
   const { inventory } = model.input;
-  const nodes = [...model.simulation.cluster.nodes, ...inventory.autoscaledPools.flatMap(({ templates }) => templates.map((node) => clusterNodeOf(node, [])))];
+  const nodes = [
+    ...model.simulation.cluster.nodes,
+    ...inventory.autoscaledPools.flatMap(({ templates }) => templates.map((node) => clusterNodeOf(node, []))),
+  ];
   const byType = new Map<PodType, Warning[]>();
   const sharers = claimSharers(model);
-  const ofWorkloads = model.workloads.flatMap((workload) => [
-    ...cached(byType, workload.type, () => [...selectorWarnings(workload.type, model), ...preferenceWarnings(workload.type, nodes), ...otherWarnings(workload, model)]),
-    ...workload.source.controller === 'DaemonSet' && !nodes.some(daemonTest(workload))
-      ? [{ rule: 'daemon-set-without-nodes', message: 'it matches no node', field: 'nodeSelector' } as Warning] : [],
-    ...sharers.get(workload) ?? [],
-  ].map(({ rule, message, field, details = [] }) => newFinding(rule, Severity.WARNING, workload.id, message, {
-    explanation: [...details, RULES[rule].description],
-    location: workload.manifest.locate(workload.source.paths[field]),
-  })));
+  const ofWorkloads = model.workloads.flatMap((workload) =>
+    [
+      ...cached(byType, workload.type, () => [
+        ...selectorWarnings(workload.type, model),
+        ...preferenceWarnings(workload.type, nodes),
+        ...otherWarnings(workload, model),
+      ]),
+      ...(workload.source.controller === 'DaemonSet' && !nodes.some(daemonTest(workload))
+        ? [{ rule: 'daemon-set-without-nodes', message: 'it matches no node', field: 'nodeSelector' } as Warning]
+        : []),
+      ...(sharers.get(workload) ?? []),
+    ].map(({ rule, message, field, details = [] }) =>
+      newFinding(rule, Severity.WARNING, workload.id, message, {
+        explanation: [...details, RULES[rule].description],
+        location: workload.manifest.locate(workload.source.paths[field]),
+      }),
+    ),
+  );
   return [...ofWorkloads, ...model.input.manifests.flatMap(millibytesInLimits)];
 }
 
 function selectorWarnings(type: PodType, { simulation: { cluster } }: Model): Warning[] {
   const selects = (requirements: PodType['spread'][number]['requirements']): string =>
-    (requirements?.length ? `selects ${formatRequirements(requirements)}` : 'has no selector');
+    requirements?.length ? `selects ${formatRequirements(requirements)}` : 'has no selector';
   const written = type.spec.topologySpreadConstraints?.length ? type.spread : [];
   const idleSpread = written.find(({ requirements }) => !requirements?.length || !matchesAll(requirements, type.labels));
-  const idleTerm = type.terms.find((term) => term.repels && !term.term.mismatchLabelKeys && cluster.podSets.matchedBy(type, term).types.length === 0);
+  const idleTerm = type.terms.find(
+    (term) => term.repels && !term.term.mismatchLabelKeys && cluster.podSets.matchedBy(type, term).types.length === 0,
+  );
   const rule = 'selector-misses-pods';
   return [
-    ...idleSpread ? [{ rule, field: 'topologySpreadConstraints', message: `its spread ${selects(idleSpread.requirements)}, which misses its own pods` } as const] : [],
-    ...idleTerm ? [{ rule, field: 'affinity', message: `its anti-affinity ${selects(idleTerm.requirements)}, which matches neither its own pods nor any other` } as const] : [],
+    ...(idleSpread
+      ? [
+        {
+          rule,
+          field: 'topologySpreadConstraints',
+          message: `its spread ${selects(idleSpread.requirements)}, which misses its own pods`,
+        } as const,
+      ]
+      : []),
+    ...(idleTerm
+      ? [
+        {
+          rule,
+          field: 'affinity',
+          message: `its anti-affinity ${selects(idleTerm.requirements)}, which matches neither its own pods nor any other`,
+        } as const,
+      ]
+      : []),
   ];
 }
 
 function preferenceWarnings({ spec }: PodType, nodes: readonly ClusterNode[]): Warning[] {
   const preferred = spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution ?? [];
-  const unmet = preferred.filter(({ preference }) => !nodes.some((node) => matchesNodeTerm(preference, node))).map(({ preference }) => preference);
-  const wishes = unmet.map(({ matchExpressions = [], matchFields = [] }) => formatRequirements([...matchExpressions, ...matchFields]) || 'an empty term');
-  const details = labelMisses(unmet.flatMap(({ matchExpressions = [] }) => matchExpressions), nodes).map(describeLabelMiss);
-  return unmet.length > 0 ? [{ rule: 'preference-unmet', field: 'affinity', message: `no node meets its preference for ${listed(wishes)}`, details }] : [];
+  const unmet = preferred
+    .filter(({ preference }) => !nodes.some((node) => matchesNodeTerm(preference, node)))
+    .map(({ preference }) => preference);
+  const wishes = unmet.map(
+    ({ matchExpressions = [], matchFields = [] }) => formatRequirements([...matchExpressions, ...matchFields]) || 'an empty term',
+  );
+  const details = labelMisses(
+    unmet.flatMap(({ matchExpressions = [] }) => matchExpressions),
+    nodes,
+  ).map(describeLabelMiss);
+  return unmet.length > 0
+    ? [{ rule: 'preference-unmet', field: 'affinity', message: `no node meets its preference for ${listed(wishes)}`, details }]
+    : [];
 }
 
 function millibytesIn(lists: readonly (ResourceList | undefined)[]): string | undefined {
-  const written = lists.flatMap((list) => Object.entries(list ?? {}))
+  const written = lists
+    .flatMap((list) => Object.entries(list ?? {}))
     // kubectl prints a fraction such as 1.1Gi in thousandths too, but with many more digits.
-    .filter(([resource, quantity]) => isByteResource(resource.replace(/^(requests|limits)\./, '')) && /^[\d.]{1,7}m$/.test(String(quantity)));
-  return written.length > 0 ? `${listed(written.map(([resource, quantity]) => `${resource}: ${quantity}`))} is in thousandths of a byte` : undefined;
+    .filter(
+      ([resource, quantity]) => isByteResource(resource.replace(/^(requests|limits)\./, '')) && /^[\d.]{1,7}m$/.test(String(quantity)),
+    );
+  return written.length > 0
+    ? `${listed(written.map(([resource, quantity]) => `${resource}: ${quantity}`))} is in thousandths of a byte`
+    : undefined;
 }
 
-function otherWarnings({ source: { template: { spec = {} } } }: Templated, { profiles, context }: Model): Warning[] {
+function otherWarnings(
+  {
+    source: {
+      template: { spec = {} },
+    },
+  }: Templated,
+  { profiles, context }: Model,
+): Warning[] {
   const warnings: Warning[] = [];
   const tiny = millibytesIn([spec, ...allContainers(spec)].flatMap(({ resources }) => [resources?.requests, resources?.limits]));
   if (tiny) {
@@ -90,17 +141,26 @@ function otherWarnings({ source: { template: { spec = {} } } }: Templated, { pro
 
 function millibytesInLimits(manifest: Manifest): Finding[] {
   const { object } = manifest;
-  const items = object.kind === 'LimitRange' ? valueAt<LimitRangeItem[]>(object, ['spec', 'limits']) ?? [] : [];
-  const lists = object.kind === 'ResourceQuota' ? [valueAt<ResourceList>(object, ['spec', 'hard'])] : items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]);
+  const items = object.kind === 'LimitRange' ? (valueAt<LimitRangeItem[]>(object, ['spec', 'limits']) ?? []) : [];
+  const lists =
+    object.kind === 'ResourceQuota'
+      ? [valueAt<ResourceList>(object, ['spec', 'hard'])]
+      : items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]);
   const message = lists.length > 0 ? millibytesIn(lists) : undefined;
   const explanation = [RULES['millibyte-quantity'].description];
-  return message ? [newFinding('millibyte-quantity', Severity.WARNING, idOf(object), message, { explanation, location: manifest.locate() })] : [];
+  return message
+    ? [newFinding('millibyte-quantity', Severity.WARNING, idOf(object), message, { explanation, location: manifest.locate() })]
+    : [];
 }
 
 function claimSharers({ workloads, claims }: Model): Map<Templated, Warning[]> {
-  const uses = workloads.flatMap((workload) => (workload.source.template.spec?.volumes ?? []).flatMap(({ name, persistentVolumeClaim }) =>
-    (persistentVolumeClaim && !workload.source.claimTemplates?.some(({ metadata }) => metadata?.name === name)
-      ? { workload, claim: claims.named(workload.source.namespace, persistentVolumeClaim.claimName) } : [])));
+  const uses = workloads.flatMap((workload) =>
+    (workload.source.template.spec?.volumes ?? []).flatMap(({ name, persistentVolumeClaim }) =>
+      persistentVolumeClaim && !workload.source.claimTemplates?.some(({ metadata }) => metadata?.name === name)
+        ? { workload, claim: claims.named(workload.source.namespace, persistentVolumeClaim.claimName) }
+        : [],
+    ),
+  );
   const warnings = new Map<Templated, Warning[]>();
   for (const [claim, users] of groupBy(uses, (use) => use.claim)) {
     const sharing = distinct(users.map(({ workload }) => workload));

@@ -22,14 +22,21 @@ export function sideEffectFindings({ deployment, outcomes }: Assessment): Findin
     newFinding('preempts-pods', Severity.WARNING, id, `it may preempt ${listed([...victims].map((victim) => victim.id))}`, {
       explanation: [RULES['preempts-pods'].description],
       location: manifest.locate(),
-    }));
-  const effects = outcomes.flatMap(({ scenario: { label }, impact }) => [...impact.sideEffects.values()].map((effect) => ({ label, ...effect })));
-  return [...preemptions, ...distinctBy(effects, ({ label, rule, workload }) => `${label} ${rule} ${workload.id}`).map(({ label, rule, workload, when }) =>
-    newFinding(rule, Severity.WARNING, workload.id, `${when[0].toLowerCase()}${when.slice(1)}, ${CONSEQUENCES[rule]}`, {
-      scenario: label,
-      explanation: [RULES[rule].description],
-      location: workload.manifest.locate(),
-    }))];
+    }),
+  );
+  const effects = outcomes.flatMap(({ scenario: { label }, impact }) =>
+    [...impact.sideEffects.values()].map((effect) => ({ label, ...effect })),
+  );
+  return [
+    ...preemptions,
+    ...distinctBy(effects, ({ label, rule, workload }) => `${label} ${rule} ${workload.id}`).map(({ label, rule, workload, when }) =>
+      newFinding(rule, Severity.WARNING, workload.id, `${when[0].toLowerCase()}${when.slice(1)}, ${CONSEQUENCES[rule]}`, {
+        scenario: label,
+        explanation: [RULES[rule].description],
+        location: workload.manifest.locate(),
+      }),
+    ),
+  ];
 }
 
 export function uncheckedFindings(unchecked: FoundPods['unchecked'], assumptions: Set<string>): Finding[] {

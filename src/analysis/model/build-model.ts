@@ -53,39 +53,71 @@ export function buildModel(input: CheckInput, sources: readonly Declared[]): Mod
   const others = inventory.objects.filter(({ object }) => object.kind !== 'Pod');
   const context = { version, assumptions, catalog: new Catalog([...classesImpliedBy(livePods), ...others], input.manifests) };
 
-  const nodes = inSchedulerOrder(inventory.nodes).map((node) => clusterNodeOf(node, inventory.reservations, context.catalog.find('CSINode', node.name)));
+  const nodes = inSchedulerOrder(inventory.nodes).map((node) =>
+    clusterNodeOf(node, inventory.reservations, context.catalog.find('CSINode', node.name)),
+  );
   const quotas = new Quotas(context);
   const claims = new Claims(context, quotas);
   const factory = new PodFactory(claims);
-  const registry = new TypeRegistry(context, quotas, nodes.some(({ images }) => images?.length));
+  const registry = new TypeRegistry(
+    context,
+    quotas,
+    nodes.some(({ images }) => images?.length),
+  );
   const nodesByName = new Map(nodes.map((node, index) => [node.name, { node, index }]));
-  const population = new Population({ own: sources, neighbours: neighboursIn(others) }, livePods, nodesByName, registry, factory, context);
+  const population = new Population(
+    { own: sources, neighbours: neighboursIn(others) },
+    livePods,
+    nodesByName,
+    registry,
+    factory,
+    context,
+  );
   const podSets = new PodSets(registry.types, context);
   attachBudgets(context.catalog.all('PodDisruptionBudget'), podSets, population);
 
   const daemons = [...population.neighbours, ...population.own].filter(({ source }) => source.controller === 'DaemonSet');
   const cluster = new Cluster(nodes, podSets, version);
   const simulation = new Simulation(new Scheduler(cluster), factory, new Autoscaler(inventory, daemons));
-  const residentsOf = groupBy(population.residents.map(({ pod }) => pod), ({ workload }) => workload);
+  const residentsOf = groupBy(
+    population.residents.map(({ pod }) => pod),
+    ({ workload }) => workload,
+  );
   populate(simulation, population, residentsOf, assumptions);
-  return { input, context, simulation, workloads: population.own, residentsOf, claims, profiles: registry.profiles, start: cluster.journal.mark() };
+  return {
+    input,
+    context,
+    simulation,
+    workloads: population.own,
+    residentsOf,
+    claims,
+    profiles: registry.profiles,
+    start: cluster.journal.mark(),
+  };
 }
 
 /** The scheduler takes nodes from each zone in turn, which matters once it looks at a sample only. */
 function inSchedulerOrder(nodes: readonly InventoryNode[]): InventoryNode[] {
   const zones = [...groupBy(nodes, ({ labels }) => labels[ZONE_LABEL]).values()];
-  return sortedBy(zones.flatMap((zone) => zone.map((node, turn) => ({ node, turn }))), ({ turn }) => [turn]).map(({ node }) => node);
+  return sortedBy(
+    zones.flatMap((zone) => zone.map((node, turn) => ({ node, turn }))),
+    ({ turn }) => [turn],
+  ).map(({ node }) => node);
 }
 
 /** The inventory's workloads, less those that another one manages. */
 function neighboursIn(objects: readonly Manifest[]): Declared[] {
   const isNeighbour = ({ object }: Manifest): boolean =>
-    object.kind === 'DaemonSet' || (['Deployment', 'StatefulSet', 'ReplicaSet'].includes(object.kind) && !object.metadata?.ownerReferences);
+    object.kind === 'DaemonSet' ||
+    (['Deployment', 'StatefulSet', 'ReplicaSet'].includes(object.kind) && !object.metadata?.ownerReferences);
   return findPodSources(objects.filter(isNeighbour)).sources;
 }
 
 function attachBudgets(manifests: readonly Manifest[], podSets: PodSets, { own, neighbours, residents }: Population): void {
-  const holders = manifests.length === 0 ? [] : [...[...own, ...neighbours].map((workload) => ({ workload, type: workload.type })), ...residents.map(({ pod }) => pod)];
+  const holders =
+    manifests.length === 0
+      ? []
+      : [...[...own, ...neighbours].map((workload) => ({ workload, type: workload.type })), ...residents.map(({ pod }) => pod)];
   const byType = groupBy(holders, ({ type }) => type);
   for (const manifest of manifests) {
     const selector = valueAt<LabelSelector>(manifest.object, ['spec', 'selector']);
@@ -96,7 +128,12 @@ function attachBudgets(manifests: readonly Manifest[], podSets: PodSets, { own, 
   }
 }
 
-function populate(simulation: Simulation, { own, neighbours, residents }: Population, running: Model['residentsOf'], assumptions: Set<string>): void {
+function populate(
+  simulation: Simulation,
+  { own, neighbours, residents }: Population,
+  running: Model['residentsOf'],
+  assumptions: Set<string>,
+): void {
   const { cluster } = simulation;
   for (const { pod, node, terminating } of residents) {
     bindVolumes(pod, node, cluster);
@@ -109,12 +146,17 @@ function populate(simulation: Simulation, { own, neighbours, residents }: Popula
     if (workload.source.controller === 'DaemonSet') {
       createMissingPods(simulation, workload, running.get(workload) ?? []);
     } else if (!running.has(workload) && workload.replicas > 0) {
-      assumptions.add('The inventory has workloads without their pods. They are placed first, in one of the ways that the scheduler might.');
+      assumptions.add(
+        'The inventory has workloads without their pods. They are placed first, in one of the ways that the scheduler might.',
+      );
       createMissingPods(simulation, workload, []);
     }
   }
   sample(simulation, inOrderOfArrival());
-  simulation.troubles().filter(({ kind }) => kind === 'waiting').forEach(({ pod }) => simulation.dequeue(pod));
+  simulation
+    .troubles()
+    .filter(({ kind }) => kind === 'waiting')
+    .forEach(({ pod }) => simulation.dequeue(pod));
   own.forEach((workload) => createMissingPods(simulation, workload, running.get(workload) ?? []));
 }
 
@@ -125,11 +167,14 @@ function createMissingPods(simulation: Simulation, workload: Templated, running:
   let missing: Pod[] = [];
   if (controller === 'DaemonSet') {
     const [isWanted, served] = [daemonTest(workload), new Set(running.map(({ pin }) => pin))];
-    const isMissing = (node: ClusterNode, pin: number): boolean => !served.has(pin) && (workload.own || !node.observed) && isWanted(node);
+    const isMissing = (node: ClusterNode, pin: number): boolean =>
+      !served.has(pin) && (workload.own || !node.observed) && isWanted(node);
     missing = cluster.nodes.flatMap((node, pin) => (isMissing(node, pin) ? factory.inSlot(workload, { ordinal: 0, pin }) : []));
   } else if (controller === 'StatefulSet') {
     const present = new Set(running.map(({ ordinal }) => ordinal - firstOrdinal));
-    missing = range(workload.replicas).filter((index) => !present.has(index)).map((index) => factory.replica(workload, index));
+    missing = range(workload.replicas)
+      .filter((index) => !present.has(index))
+      .map((index) => factory.replica(workload, index));
   } else if (outdated.length === 0) {
     missing = range(Math.max(0, workload.replicas - running.length)).map((index) => factory.replica(workload, index));
   }

@@ -31,7 +31,10 @@ export function isTemplated(workload: Workload): workload is Templated {
 /** The nodes for which a DaemonSet makes a pod. Whether it has room there is not asked. */
 export function daemonTest({ source }: Workload): (node: ClusterNode) => boolean {
   const spec = withDaemonTolerations(source.template.spec ?? {});
-  return (node) => (spec.nodeName || node.name) === node.name && selectsNode(spec, node) && blockingTaints(node.taints, spec.tolerations).length === 0;
+  return (node) =>
+    (spec.nodeName || node.name) === node.name &&
+    selectsNode(spec, node) &&
+    blockingTaints(node.taints, spec.tolerations).length === 0;
 }
 
 export class PodFactory {
@@ -57,14 +60,24 @@ export class PodFactory {
 
   public live(workload: Workload, type: PodType, slot: Slot, spec: PodSpec, outdated: boolean): Pod {
     const names = spec.volumes?.flatMap(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName ?? []) ?? [];
-    return this.make(workload, type, slot, names.map((name) => this.claims.inUse(type.namespace, name)), outdated);
+    return this.make(
+      workload,
+      type,
+      slot,
+      names.map((name) => this.claims.inUse(type.namespace, name)),
+      outdated,
+    );
   }
 
   private make(workload: Workload, type: PodType, { ordinal, pin }: Slot, claims: readonly Claim[], outdated: boolean): Pod {
     const { controller } = workload.source;
     const anonymous = controller === 'Pod' && claims.length === 0;
     const key = anonymous ? workload.own : controller === 'StatefulSet' ? `${workload.id} ${ordinal}` : workload;
-    const identity = cached(cached(this.identities, type, () => new Map<unknown, number>()), key, () => ++this.lastIdentity);
+    const identity = cached(
+      cached(this.identities, type, () => new Map<unknown, number>()),
+      key,
+      () => ++this.lastIdentity,
+    );
     return { type, workload, ordinal, claims, pin, identity, outdated, node: NO_NODE, terminating: false };
   }
 
@@ -74,11 +87,16 @@ export class PodFactory {
       return NO_CLAIMS;
     }
     // A claim template replaces the volume of the same name.
-    const volumes = template.spec?.volumes?.filter(({ name }) => !claimTemplates.some(({ metadata }) => metadata?.name === name)) ?? [];
+    const volumes =
+      template.spec?.volumes?.filter(({ name }) => !claimTemplates.some(({ metadata }) => metadata?.name === name)) ?? [];
     return [
       ...claimTemplates.map((claim) => this.claims.named(namespace, `${claim.metadata?.name}-${owner.name}-${ordinal}`, claim)),
-      ...volumes.flatMap(({ persistentVolumeClaim }) => (persistentVolumeClaim ? this.claims.named(namespace, persistentVolumeClaim.claimName) : [])),
-      ...volumes.flatMap(({ name, ephemeral }) => (ephemeral ? this.claims.ephemeral(namespace, `${owner.name}-${name}`, ephemeral.volumeClaimTemplate ?? {}) : [])),
+      ...volumes.flatMap(({ persistentVolumeClaim }) =>
+        persistentVolumeClaim ? this.claims.named(namespace, persistentVolumeClaim.claimName) : [],
+      ),
+      ...volumes.flatMap(({ name, ephemeral }) =>
+        ephemeral ? this.claims.ephemeral(namespace, `${owner.name}-${name}`, ephemeral.volumeClaimTemplate ?? {}) : [],
+      ),
     ];
   }
 }

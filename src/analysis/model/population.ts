@@ -59,12 +59,19 @@ export class Population {
       return pods;
     };
     this.ranges = replicaRanges(context);
-    this.own = sources.own.map((declared) => this.addOwn(declared, take(declared).filter((pod) => !isTerminating(pod))));
-    this.neighbours = sources.neighbours.filter((declared) => !ownIds.has(ownerIdOf(declared))).map((declared) => {
-      const workload = this.templated(declared, registry.shapeOfTemplate(declared.source), false, declared.source.replicas);
-      take(declared).forEach((pod) => this.addResident(workload, pod, this.typeOfLivePod(pod, workload.source)));
-      return workload;
-    });
+    this.own = sources.own.map((declared) =>
+      this.addOwn(
+        declared,
+        take(declared).filter((pod) => !isTerminating(pod)),
+      ),
+    );
+    this.neighbours = sources.neighbours
+      .filter((declared) => !ownIds.has(ownerIdOf(declared)))
+      .map((declared) => {
+        const workload = this.templated(declared, registry.shapeOfTemplate(declared.source), false, declared.source.replicas);
+        take(declared).forEach((pod) => this.addResident(workload, pod, this.typeOfLivePod(pod, workload.source)));
+        return workload;
+      });
     byOwner.forEach((pods) => this.addStranger(pods));
   }
 
@@ -73,7 +80,8 @@ export class Population {
     const written = source.template.metadata?.labels ?? {};
     const labelsAt = (value: string): Labels => (source.revisionLabel ? { ...written, [source.revisionLabel]: value } : written);
     const type = this.registry.typeOf(shape, source, labelsAt(revision), hasClaims);
-    const nextType = own && canRollOut(source) ? this.registry.typeOf(shape, source, labelsAt(`next ${source.id}`), hasClaims) : undefined;
+    const nextType =
+      own && canRollOut(source) ? this.registry.typeOf(shape, source, labelsAt(`next ${source.id}`), hasClaims) : undefined;
     const peakReplicas = replicas > 0 ? this.ranges.get(source.id)?.max : undefined;
     return { id: source.id, manifest, source, own, replicas, peakReplicas, type, nextType };
   }
@@ -90,19 +98,31 @@ export class Population {
     const workload = this.templated(declared, shape, true, replicas, revision);
     for (const pod of this.staying(workload, pods, current)) {
       const summarised = pod.isSummary && current.has(pod);
-      this.addResident(workload, pod, summarised ? workload.type : this.typeOfLivePod(pod, source), canRollOut(source) && !current.has(pod));
+      this.addResident(
+        workload,
+        pod,
+        summarised ? workload.type : this.typeOfLivePod(pod, source),
+        canRollOut(source) && !current.has(pod),
+      );
     }
     return workload;
   }
 
   private upToDate(pods: readonly LivePod[], source: PodSource, wanted: PodShape): Set<LivePod> {
     const answers = new Map<PodType, boolean>();
-    return new Set(pods.filter((pod) => {
-      const running = this.typeOfLivePod(pod, source);
-      return (wanted.spec.nodeName ?? pod.nodeName) === pod.nodeName && cached(answers, running, () => (pod.isSummary
-        ? ['cpu', 'memory'].every((resource) => running.requests.get(resource) === wanted.requests.get(resource))
-        : isUpToDate(pod, running.spec, source, wanted.spec)));
-    }));
+    return new Set(
+      pods.filter((pod) => {
+        const running = this.typeOfLivePod(pod, source);
+        return (
+          (wanted.spec.nodeName ?? pod.nodeName) === pod.nodeName &&
+          cached(answers, running, () =>
+            pod.isSummary
+              ? ['cpu', 'memory'].every((resource) => running.requests.get(resource) === wanted.requests.get(resource))
+              : isUpToDate(pod, running.spec, source, wanted.spec),
+          )
+        );
+      }),
+    );
   }
 
   /** The running pods that the controller does not simply delete. */
@@ -131,7 +151,9 @@ export class Population {
   }
 
   private typeOfLivePod(pod: LivePod, source: PodSource): PodType {
-    return cached(this.liveTypes, pod, () => this.registry.typeOf(this.registry.shapeOfLivePod(pod, source), source, pod.labels, usesClaims(pod.spec)));
+    return cached(this.liveTypes, pod, () =>
+      this.registry.typeOf(this.registry.shapeOfLivePod(pod, source), source, pod.labels, usesClaims(pod.spec)),
+    );
   }
 
   private addResident(workload: Workload, live: LivePod, type: PodType, outdated = false): void {

@@ -12,7 +12,9 @@ export function readInput(input: CheckInput): { model: Model; unchecked: FoundPo
   validateInventoryObjects(input.inventory.objects);
   if (sources.length === 0) {
     const hint = unchecked.length > 0 ? `; register the kind ${unchecked[0].manifest.object.kind} to have its pods checked` : '';
-    throw new InputError(`the manifests hold no workload, so there is nothing to check${hint}`, { file: input.manifests[0]?.locate().file });
+    throw new InputError(`the manifests hold no workload, so there is nothing to check${hint}`, {
+      file: input.manifests[0]?.locate().file,
+    });
   }
   return { model: buildModel(input, sources), unchecked };
 }

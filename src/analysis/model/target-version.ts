@@ -6,7 +6,9 @@ import { CheckInput } from '../input';
 /** The option, else the inventory's, else the newest kubelet's, since no kubelet is newer than its control plane. */
 export function targetVersion({ options, inventory }: CheckInput, assumptions: Set<string>): KubernetesVersion {
   const given = options?.kubernetesVersion ?? inventory.kubernetesVersion;
-  const kubelets = distinct(inventory.nodes.map(({ kubeletVersion = '' }) => kubeletVersion)).flatMap((text) => parseVersion(text) ?? []);
+  const kubelets = distinct(inventory.nodes.map(({ kubeletVersion = '' }) => kubeletVersion)).flatMap(
+    (text) => parseVersion(text) ?? [],
+  );
   const version = given === undefined ? sortedBy(kubelets, ({ minor, patch }) => [minor, patch]).at(-1) : parseVersion(String(given));
   if (!version && given !== undefined) {
     throw new InputError(`"${given}" is not a Kubernetes version; write it like "1.34" or "1.31.2"`);
@@ -17,7 +19,9 @@ export function targetVersion({ options, inventory }: CheckInput, assumptions: S
   }
   const minor = Math.min(NEWEST_MINOR, Math.max(OLDEST_MINOR, version.minor));
   if (minor !== version.minor) {
-    assumptions.add(`Kubernetes ${formatVersion(version)} is outside 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}, so the rules of 1.${minor} apply.`);
+    assumptions.add(
+      `Kubernetes ${formatVersion(version)} is outside 1.${OLDEST_MINOR} to 1.${NEWEST_MINOR}, so the rules of 1.${minor} apply.`,
+    );
     return { minor, patch: Infinity };
   }
   return version;

@@ -20,7 +20,11 @@ export class TypeRegistry {
   private readonly shapes = new Map<string, PodShape>();
   private readonly typesByShape = new Map<PodShape, Map<string, PodType>>();
 
-  public constructor(private readonly context: Context, private readonly quotas: Quotas, private readonly imagesMatter: boolean) {
+  public constructor(
+    private readonly context: Context,
+    private readonly quotas: Quotas,
+    private readonly imagesMatter: boolean,
+  ) {
     this.profiles = findProfiles(context);
   }
 
@@ -43,11 +47,15 @@ export class TypeRegistry {
   public typeOf(shape: PodShape, source: PodSource, labels: Labels, hasClaims: boolean): PodType {
     const { namespace } = source;
     const siblings = this.siblingsOf(source, labels);
-    return cached(cached(this.typesByShape, shape, () => new Map<string, PodType>()), JSON.stringify([labels, siblings, hasClaims]), () => {
-      const type = podTypeOf(shape, this.types.length, namespace, labels, siblings, this.context.version);
-      this.types.push(type);
-      return type;
-    });
+    return cached(
+      cached(this.typesByShape, shape, () => new Map<string, PodType>()),
+      JSON.stringify([labels, siblings, hasClaims]),
+      () => {
+        const type = podTypeOf(shape, this.types.length, namespace, labels, siblings, this.context.version);
+        this.types.push(type);
+        return type;
+      },
+    );
   }
 
   private shapeOf(origin: string, spec: PodSpec, namespace: string, admitted: () => Admission): PodShape {
@@ -61,19 +69,27 @@ export class TypeRegistry {
   /** The selector by which the scheduler spreads a pod that has no constraints: its controller's, or its Services'. */
   private siblingsOf({ controller, selector, revisionLabel, namespace }: PodSource, labels: Labels): Requirement[] {
     if (controller === 'Job' || controller === 'Pod') {
-      return this.context.catalog.inNamespace('Service', namespace)
+      return this.context.catalog
+        .inNamespace('Service', namespace)
         .map(({ object }) => valueAt<Labels>(object, ['spec', 'selector']))
         .filter((wanted) => hasLabels(labels, wanted))
         .flatMap((matchLabels) => requirementsOf({ matchLabels }));
     }
     const revision = controller === 'Deployment' && revisionLabel ? { [revisionLabel]: labels[revisionLabel] } : {};
-    return controller === 'DaemonSet' ? [] : [...requirementsOf(selector ?? { matchLabels: labels }), ...requirementsOf({ matchLabels: revision })];
+    return controller === 'DaemonSet'
+      ? []
+      : [...requirementsOf(selector ?? { matchLabels: labels }), ...requirementsOf({ matchLabels: revision })];
   }
 
   /** Leaves out all that differs between alike pods, such as commands and environment values. */
   private whatMatters(spec: PodSpec): PodSpec {
-    const container = ({ name, image, resources, ports, restartPolicy }: Container): Container =>
-      ({ name, image: this.imagesMatter ? image : undefined, resources, ports: ports?.filter(({ hostPort }) => hostPort || spec.hostNetwork), restartPolicy });
+    const container = ({ name, image, resources, ports, restartPolicy }: Container): Container => ({
+      name,
+      image: this.imagesMatter ? image : undefined,
+      resources,
+      ports: ports?.filter(({ hostPort }) => hostPort || spec.hostNetwork),
+      restartPolicy,
+    });
     return {
       containers: spec.containers?.map(container),
       initContainers: spec.initContainers?.map(container),

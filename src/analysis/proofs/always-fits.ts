@@ -25,8 +25,13 @@ export class CannotBeBlocked {
   private readonly claimUsers: ReadonlyMap<Claim, unknown[]>;
   private pairsLeft: number;
 
-  public constructor(private readonly simulation: Simulation, private readonly demands: readonly Demand[]) {
-    const claims = [...simulation.queues].flatMap(({ waiting }) => (waiting[0].claims.length > 0 ? waiting.flatMap((pod) => pod.claims) : []));
+  public constructor(
+    private readonly simulation: Simulation,
+    private readonly demands: readonly Demand[],
+  ) {
+    const claims = [...simulation.queues].flatMap(({ waiting }) =>
+      waiting[0].claims.length > 0 ? waiting.flatMap((pod) => pod.claims) : [],
+    );
     this.claimUsers = groupBy(claims, (claim) => claim);
     this.byType = groupBy(demands, ({ pod }) => pod.type);
     this.withPorts = demands.filter(({ pod }) => pod.type.hostPorts.length > 0);
@@ -34,8 +39,12 @@ export class CannotBeBlocked {
   }
 
   public holdsForAll(): boolean {
-    return this.pairsLeft > 0 && !exhaustedQuota(this.demands)
-      && this.demands.every((demand) => this.isSimple(demand)) && this.demands.every((demand) => this.holdsFor(demand));
+    return (
+      this.pairsLeft > 0 &&
+      !exhaustedQuota(this.demands) &&
+      this.demands.every((demand) => this.isSimple(demand)) &&
+      this.demands.every((demand) => this.holdsFor(demand))
+    );
   }
 
   /** `successor` stands in for the demand, as during its rollout: its pods may be of either type. */
@@ -47,21 +56,35 @@ export class CannotBeBlocked {
     const siblings = { ...successor, count: successor.pins ? 0 : successor.count - 1 };
     const own = [loadOf(demand, -1), loadOf(siblings, 1)];
     const repellers = this.repellers(demand, siblings);
-    const portHolders = type.hostPorts.length === 0 ? 0 : siblings.count + sumOf(this.withPorts, (rival) =>
-      (rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(type, rival.pod.type) ? rival.count : 0));
+    const portHolders =
+      type.hostPorts.length === 0
+        ? 0
+        : siblings.count +
+          sumOf(this.withPorts, (rival) =>
+            rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(type, rival.pod.type) ? rival.count : 0,
+          );
     const answer = (): boolean => {
-      const filters = this.simulation.scheduler.preparedFilters(successor.pod).filter((filter) => !(filter instanceof PodTopologySpread));
+      const filters = this.simulation.scheduler
+        .preparedFilters(successor.pod)
+        .filter((filter) => !(filter instanceof PodTopologySpread));
       const rivals = [...this.loadOn(demand.open), ...own];
-      return this.regionsOf(successor)?.every((region) => {
-        const usable = region.filter((node) => filters.every((filter) => filter.passes(node)));
-        const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
-        this.pairsLeft -= region.length + rivals.length;
-        return this.pairsLeft > 0 && shut < usable.length && cannotFill(this.simulation, type, usable, shut, rivals);
-      }) ?? false;
+      return (
+        this.regionsOf(successor)?.every((region) => {
+          const usable = region.filter((node) => filters.every((filter) => filter.passes(node)));
+          const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
+          this.pairsLeft -= region.length + rivals.length;
+          return this.pairsLeft > 0 && shut < usable.length && cannotFill(this.simulation, type, usable, shut, rivals);
+        }) ?? false
+      );
     };
     const hardSpread = type.spread.filter(({ hard }) => hard).map(({ constraint }) => ({ ...constraint, labelSelector: undefined }));
     const question = [
-      demand.open.id, type.requestsKey, own[0].count + own[1].count, own[0].onOneNode + own[1].onOneNode, repellers, JSON.stringify(hardSpread),
+      demand.open.id,
+      type.requestsKey,
+      own[0].count + own[1].count,
+      own[0].onOneNode + own[1].onOneNode,
+      repellers,
+      JSON.stringify(hardSpread),
     ];
     return this.isUnhindered(successor) ? cached(this.answers, question.join(' '), answer) : answer();
   }
@@ -69,16 +92,28 @@ export class CannotBeBlocked {
   /** Whether only its size and fixed rules decide which nodes it can use at the start, so that alike demands get the same answer. */
   private isUnhindered({ pod: { type, claims }, pins }: Demand): boolean {
     const { cluster } = this.simulation;
-    return !pins && type.hostPorts.length + claims.length === 0
-      && repulsionsOf(type, cluster).every(({ pods }) => pods.types.every(({ index }) => cluster.podsOfType[index].size === 0));
+    return (
+      !pins &&
+      type.hostPorts.length + claims.length === 0 &&
+      repulsionsOf(type, cluster).every(({ pods }) => pods.types.every(({ index }) => cluster.podsOfType[index].size === 0))
+    );
   }
 
   private isSimple({ pod }: Demand): boolean {
-    const isFree = (claim: Claim): boolean => (claim.volume
-      ? !isExclusive(claim)
-      : claim.provisioning !== undefined && this.claimUsers.get(claim)?.length === 1 && claim.users === 0 && claim.candidates.length === 0);
-    return !isNeverTried(pod) && requiredTerms(pod.type, false).length === 0 && !pod.type.spec.volumes?.some(isInlineDisk)
-      && (pod.claims.length === 0 || (pod.claims.every(isFree) && !this.simulation.cluster.nodes.some(({ volumeLimits }) => volumeLimits)));
+    const isFree = (claim: Claim): boolean =>
+      claim.volume
+        ? !isExclusive(claim)
+        : claim.provisioning !== undefined &&
+          this.claimUsers.get(claim)?.length === 1 &&
+          claim.users === 0 &&
+          claim.candidates.length === 0;
+    return (
+      !isNeverTried(pod) &&
+      requiredTerms(pod.type, false).length === 0 &&
+      !pod.type.spec.volumes?.some(isInlineDisk) &&
+      (pod.claims.length === 0 ||
+        (pod.claims.every(isFree) && !this.simulation.cluster.nodes.some(({ volumeLimits }) => volumeLimits)))
+    );
   }
 
   /** All pods that may land on any of these nodes, summed by size. */
@@ -86,8 +121,13 @@ export class CannotBeBlocked {
     return cached(this.loads, open, () => {
       this.pairsLeft -= this.demands.length;
       const nearby = this.demands.filter((rival) => this.overlap(rival.open, open));
-      return [...groupBy(nearby, ({ pod }) => pod.type.requestsKey).values()].map((alike) => alike.map((rival) => loadOf(rival, 1))).map((loads) => (
-        { requests: loads[0].requests, count: sumOf(loads, ({ count }) => count), onOneNode: sumOf(loads, ({ onOneNode }) => onOneNode) }));
+      return [...groupBy(nearby, ({ pod }) => pod.type.requestsKey).values()]
+        .map((alike) => alike.map((rival) => loadOf(rival, 1)))
+        .map((loads) => ({
+          requests: loads[0].requests,
+          count: sumOf(loads, ({ count }) => count),
+          onOneNode: sumOf(loads, ({ onOneNode }) => onOneNode),
+        }));
     });
   }
 
@@ -115,8 +155,13 @@ export class CannotBeBlocked {
       const isLocal = key === HOSTNAME_LABEL && cluster.index.topology(key).values.length === cluster.nodes.length;
       const types = new Set(repulsions.flatMap(({ pods }) => pods.types));
       this.pairsLeft -= types.size / 10;
-      const rivals = [...types].flatMap((type) => this.byType.get(type) ?? []).filter((rival) => rival !== demand && (!isLocal || this.overlap(rival.open, demand.open)));
-      return [key, sumOf(rivals, ({ count }) => count) + (types.has(demand.pod.type) || types.has(siblings.pod.type) ? siblings.count : 0)];
+      const rivals = [...types]
+        .flatMap((type) => this.byType.get(type) ?? [])
+        .filter((rival) => rival !== demand && (!isLocal || this.overlap(rival.open, demand.open)));
+      return [
+        key,
+        sumOf(rivals, ({ count }) => count) + (types.has(demand.pod.type) || types.has(siblings.pod.type) ? siblings.count : 0),
+      ];
     });
   }
 
@@ -125,7 +170,12 @@ export class CannotBeBlocked {
     if (domains === 0 || values.length === domainOf.length) {
       return domains;
     }
-    const sizes = [...groupBy(nodes.filter((node) => domainOf[node] !== NO_DOMAIN), (node) => domainOf[node]).values()].map(({ length }) => length);
+    const sizes = [
+      ...groupBy(
+        nodes.filter((node) => domainOf[node] !== NO_DOMAIN),
+        (node) => domainOf[node],
+      ).values(),
+    ].map(({ length }) => length);
     return sumOf(sizes.sort((a, b) => b - a).slice(0, domains), (size) => size);
   }
 

@@ -31,16 +31,21 @@ function demandsOf(pods: readonly Pod[], cluster: Cluster): Demand[] {
   return [...groupBy(pods, (pod) => (isTied(pod) ? pod.identity : pod.type)).values()].map((alike) => {
     const [pod] = alike;
     const pins = pod.pin === NO_NODE ? undefined : alike.map(({ pin }) => pin);
-    const onePerNode = pins !== undefined || pod.type.hostPorts.length > 0
-      || (excludes(pod.type, pod.type, HOSTNAME_LABEL, cluster) && cluster.index.topology(HOSTNAME_LABEL).everyNodeHasOne);
+    const onePerNode =
+      pins !== undefined ||
+      pod.type.hostPorts.length > 0 ||
+      (excludes(pod.type, pod.type, HOSTNAME_LABEL, cluster) && cluster.index.topology(HOSTNAME_LABEL).everyNodeHasOne);
     return { pod, count: alike.length, open: openNodes(pod.type, cluster), pins, onePerNode };
   });
 }
 
 /** Whether required anti-affinity, of either side, keeps two pods out of one domain. */
 export function excludes(type: PodType, other: PodType, topologyKey: string, cluster: Cluster): boolean {
-  return !type.spec.nodeName && !other.spec.nodeName
-    && repulsionsOf(type, cluster).some(({ term, pods }) => term.term.topologyKey === topologyKey && cluster.podSets.has(pods, other));
+  return (
+    !type.spec.nodeName &&
+    !other.spec.nodeName &&
+    repulsionsOf(type, cluster).some(({ term, pods }) => term.term.topologyKey === topologyKey && cluster.podSets.has(pods, other))
+  );
 }
 
 export function nodesOf({ open, pins }: Demand): number[] {
@@ -53,7 +58,9 @@ export function nodesOf({ open, pins }: Demand): number[] {
 export function exhaustedQuota(demands: readonly Demand[]): QuotaAccount | undefined {
   const totals = new Map<QuotaAccount, bigint>();
   for (const { pod, count } of demands) {
-    pod.type.quotaCharges.forEach(({ account, amount }) => totals.set(account, (totals.get(account) ?? account.used) + amount * BigInt(count)));
+    pod.type.quotaCharges.forEach(({ account, amount }) =>
+      totals.set(account, (totals.get(account) ?? account.used) + amount * BigInt(count)),
+    );
   }
   return [...totals].find(([{ hard }, total]) => total > hard)?.[0];
 }

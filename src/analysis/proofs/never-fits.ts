@@ -18,29 +18,46 @@ const MOST_SUSPECTS = 32;
  * An argument that no run places all of the demands, if there is a simple one.
  * `suspects` are those that a run has stranded, and `all` includes pods whose fate does not count.
  */
-export function whyNeverFits(simulation: Simulation, demands: readonly Demand[], suspects: readonly Demand[], all = demands): string | undefined {
+export function whyNeverFits(
+  simulation: Simulation,
+  demands: readonly Demand[],
+  suspects: readonly Demand[],
+  all = demands,
+): string | undefined {
   const { cluster } = simulation;
   const barred = demands.find(({ pod }) => isNeverTried(pod));
   if (barred) {
     return `the scheduler never tries a pod of ${barred.pod.workload.id}`;
   }
   // Rollouts that are under way make and remove pods, which these arguments do not follow.
-  return simulation.reconcilers.length > 0 ? undefined : cluster.journal.tryOut(() => {
-    // Preemption might clear any of these away, so count on their room.
-    const highest = maxOf(all.filter(({ pod }) => simulation.mayPreempt(pod.type)), ({ pod }) => pod.type.priority);
-    const removable = cluster.podsOn.flat().filter((pod) => !isRunning(pod) || pod.type.priority < highest);
-    removable.forEach((pod) => cluster.unbind(pod));
-    const quota = exhaustedQuota(demands);
-    if (quota) {
-      return `the pods exceed ${quota.entry} in ResourceQuota ${nameOf(quota.quota.object)}`;
-    }
-    if (simulation.supplier.canGrow) {
-      return undefined;
-    }
-    const few = suspects.slice(0, MOST_SUSPECTS);
-    const bound = new Bound(simulation, demands, all, removable.length === 0);
-    return bound.daemonWithoutRoom() ?? bound.shortage(few) ?? firstOf(few.filter(({ pins }) => !pins), (demand) => bound.tooFewPlaces(demand));
-  });
+  return simulation.reconcilers.length > 0
+    ? undefined
+    : cluster.journal.tryOut(() => {
+      // Preemption might clear any of these away, so count on their room.
+      const highest = maxOf(
+        all.filter(({ pod }) => simulation.mayPreempt(pod.type)),
+        ({ pod }) => pod.type.priority,
+      );
+      const removable = cluster.podsOn.flat().filter((pod) => !isRunning(pod) || pod.type.priority < highest);
+      removable.forEach((pod) => cluster.unbind(pod));
+      const quota = exhaustedQuota(demands);
+      if (quota) {
+        return `the pods exceed ${quota.entry} in ResourceQuota ${nameOf(quota.quota.object)}`;
+      }
+      if (simulation.supplier.canGrow) {
+        return undefined;
+      }
+      const few = suspects.slice(0, MOST_SUSPECTS);
+      const bound = new Bound(simulation, demands, all, removable.length === 0);
+      return (
+        bound.daemonWithoutRoom() ??
+          bound.shortage(few) ??
+          firstOf(
+            few.filter(({ pins }) => !pins),
+            (demand) => bound.tooFewPlaces(demand),
+          )
+      );
+    });
 }
 
 function firstOf<T>(items: Iterable<T>, reasonOf: (item: T) => string | undefined): string | undefined {
@@ -58,7 +75,10 @@ class Bound {
   private readonly movable: readonly Demand[];
 
   public constructor(
-    private readonly simulation: Simulation, private readonly demands: readonly Demand[], private readonly all: readonly Demand[], private readonly nothingRemoved: boolean,
+    private readonly simulation: Simulation,
+    private readonly demands: readonly Demand[],
+    private readonly all: readonly Demand[],
+    private readonly nothingRemoved: boolean,
   ) {
     this.cluster = simulation.cluster;
     this.movable = demands.filter(({ pins }) => !pins);
@@ -66,14 +86,16 @@ class Bound {
 
   /** Each DaemonSet pod must end up on its node, so this leaves them there for the other arguments. */
   public daemonWithoutRoom(): string | undefined {
-    return firstOf(this.demands, ({ pod, pins = [] }) => firstOf(pins, (pin) => {
-      const copy = { ...pod, pin };
-      if (obstacleFinder(this.simulation.scheduler, copy)(pin).some(({ kind }) => !LIFTABLE.has(kind))) {
-        return `${this.cluster.nodes[pin].name} cannot hold all of its DaemonSet pods`;
-      }
-      this.cluster.bind(copy, pin);
-      return undefined;
-    }));
+    return firstOf(this.demands, ({ pod, pins = [] }) =>
+      firstOf(pins, (pin) => {
+        const copy = { ...pod, pin };
+        if (obstacleFinder(this.simulation.scheduler, copy)(pin).some(({ kind }) => !LIFTABLE.has(kind))) {
+          return `${this.cluster.nodes[pin].name} cannot hold all of its DaemonSet pods`;
+        }
+        this.cluster.bind(copy, pin);
+        return undefined;
+      }),
+    );
   }
 
   /** The pods that are confined to some nodes ask for more than those nodes have. */
@@ -85,9 +107,16 @@ class Bound {
       const inside = new Set(nodes);
       const isConfined = ({ has }: NodeMask): boolean => has.every((open, node) => !open || inside.has(node));
       const confined = byMask.filter(([open]) => isConfined(open)).flatMap(([, alike]) => alike);
-      const short = nodes.length > 0 && this.cluster.resources.all.find((column) =>
-        sumOf(confined, ({ pod, count }) => count * (pod.type.requests.get(column.name) ?? 0)) > sumOf(nodes, (node) => Math.max(0, freeOn(column, node))));
-      return short ? `the pods need more ${short.name === 'pods' ? 'pod slots' : short.name} than the nodes that are open to them have` : undefined;
+      const short =
+        nodes.length > 0 &&
+        this.cluster.resources.all.find(
+          (column) =>
+            sumOf(confined, ({ pod, count }) => count * (pod.type.requests.get(column.name) ?? 0)) >
+            sumOf(nodes, (node) => Math.max(0, freeOn(column, node))),
+        );
+      return short
+        ? `the pods need more ${short.name === 'pods' ? 'pod slots' : short.name} than the nodes that are open to them have`
+        : undefined;
     });
   }
 
@@ -107,13 +136,21 @@ class Bound {
   private slotsOf(demand: Demand): Map<number, number> {
     const obstaclesOn = obstacleFinder(this.simulation.scheduler, demand.pod);
     const needs = demand.pod.type.spec.nodeName ? [] : this.cluster.resources.demandsOf(demand.pod.type);
-    return new Map(nodesOf(demand).filter((node) => obstaclesOn(node).every(({ kind }) => LIFTABLE.has(kind))).map((node) =>
-      [node, demand.onePerNode ? 1 : minOf(needs, ({ column, amount }) => Math.floor(freeOn(column, node) / amount))]));
+    return new Map(
+      nodesOf(demand)
+        .filter((node) => obstaclesOn(node).every(({ kind }) => LIFTABLE.has(kind)))
+        .map((node) => [
+          node,
+          demand.onePerNode ? 1 : minOf(needs, ({ column, amount }) => Math.floor(freeOn(column, node) / amount)),
+        ]),
+    );
   }
 
   private nothingToJoin({ pod }: Demand): string | undefined {
     const [attraction] = pod.type.spec.nodeName || !this.nothingRemoved ? [] : attractionsOf(pod.type, this.cluster);
-    const mayExist = attraction?.pods.types.some((type) => this.cluster.podsOfType[type.index].size > 0 || this.all.some((other) => other.pod.type === type));
+    const mayExist = attraction?.pods.types.some(
+      (type) => this.cluster.podsOfType[type.index].size > 0 || this.all.some((other) => other.pod.type === type),
+    );
     return mayExist === false ? `no pod matches the affinity of ${pod.workload.id}` : undefined;
   }
 
@@ -130,7 +167,9 @@ class Bound {
       const { domainOf } = cluster.index.topology(key);
       const domains = new Set(group.flatMap((member) => [...this.slotsOf(member).keys()].map((node) => domainOf[node])));
       const needed = sumOf(group, ({ pod, count }) => (excludes(pod.type, pod.type, key, cluster) ? count : 1));
-      return needed > domains.size && !domains.has(NO_DOMAIN) ? `${needed} pods exclude each other by ${key}, which has ${domains.size} usable values` : undefined;
+      return needed > domains.size && !domains.has(NO_DOMAIN)
+        ? `${needed} pods exclude each other by ${key}, which has ${domains.size} usable values`
+        : undefined;
     });
   }
 
@@ -143,9 +182,12 @@ class Bound {
         return undefined;
       }
       const most = Array.from(tally.counts);
-      slots.forEach((room, node) => { most[topology.domainOf[node]] += room; });
+      slots.forEach((room, node) => {
+        most[topology.domainOf[node]] += room;
+      });
       const domains = this.cluster.index.domainsOf(eligible, topology);
-      const ceiling = constraint.maxSkew + (domains.length < (constraint.minDomains ?? 1) ? 0 : minOf(domains, (domain) => most[domain]));
+      const ceiling =
+        constraint.maxSkew + (domains.length < (constraint.minDomains ?? 1) ? 0 : minOf(domains, (domain) => most[domain]));
       const places = sumOf(domains, (domain) => Math.max(0, Math.min(most[domain], ceiling) - tally.counts[domain]));
       return places < count ? `the spread of ${pod.workload.id} over ${topology.key} allows at most ${places} more pods` : undefined;
     });

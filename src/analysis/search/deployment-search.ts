@@ -57,7 +57,10 @@ export function verdictOf(someFit: boolean, someFail: boolean): Verdict {
 
 /** Puts the simulation in the model's start state, or in the state after these runs. */
 export function restore({ simulation: { journal }, start }: Model, ...runs: readonly Run[]): void {
-  journal.goTo(start, runs.map(({ changes }) => changes));
+  journal.goTo(
+    start,
+    runs.map(({ changes }) => changes),
+  );
 }
 
 /** Settles the verdict on the first deployment: by a bound, by trying all runs, or else by trying the likeliest to differ. */
@@ -86,7 +89,10 @@ export class DeploymentSearch {
   private lastStranded?: Pod;
   private inDanger: readonly Pod[] = [];
 
-  public constructor(private readonly model: Model, private readonly goal: Goal) {
+  public constructor(
+    private readonly model: Model,
+    private readonly goal: Goal,
+  ) {
     restore(model);
     this.simulation = model.simulation;
     this.demands = waitingDemands(this.simulation);
@@ -96,8 +102,8 @@ export class DeploymentSearch {
     this.alwaysFits = this.bound.holdsForAll();
     this.sawEverythingFit = this.alwaysFits;
     this.proof = this.alwaysFits ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
-    this.movesNoResident = this.alwaysFits
-      || (!this.simulation.supplier.canGrow && !this.demands.some(({ pod }) => this.simulation.mayPreempt(pod.type)));
+    this.movesNoResident =
+      this.alwaysFits || (!this.simulation.supplier.canGrow && !this.demands.some(({ pod }) => this.simulation.mayPreempt(pod.type)));
     this.lastStep = this.simulation.scheduler.steps + SAMPLING_STEPS;
     if (!this.alwaysFits) {
       this.settle();
@@ -129,11 +135,14 @@ export class DeploymentSearch {
     if (this.verdict === Verdict.ORDER_DEPENDENT) {
       return 'one run places every pod, and another does not';
     }
-    return this.proof ?? `${this.runs} ${this.verdict === Verdict.SCHEDULABLE ? 'hostile' : 'helpful'} and random orders of arrival were tried`;
+    return (
+      this.proof ??
+      `${this.runs} ${this.verdict === Verdict.SCHEDULABLE ? 'hostile' : 'helpful'} and random orders of arrival were tried`
+    );
   }
 
   public get fingerprints(): Fingerprints {
-    return this.prints ??= new Fingerprints(this.simulation, nodeClasses(this.model, this.goal.namedNodes));
+    return (this.prints ??= new Fingerprints(this.simulation, nodeClasses(this.model, this.goal.namedNodes)));
   }
 
   public demandsOf(workload: Workload): readonly Demand[] {
@@ -192,7 +201,10 @@ export class DeploymentSearch {
     if (runs % 3 === 0 || victims.length === 0) {
       return strategies.atRandom();
     }
-    return strategies.against(victims[Math.floor(runs / 2) % victims.length], runs % 3 === 1 ? strategies.hardestLast() : strategies.atRandom());
+    return strategies.against(
+      victims[Math.floor(runs / 2) % victims.length],
+      runs % 3 === 1 ? strategies.hardestLast() : strategies.atRandom(),
+    );
   }
 
   private run(strategy: Strategy): void {
@@ -211,7 +223,10 @@ export class DeploymentSearch {
       const wanted = pins?.length ?? COMFORTABLE_NODES;
       return { pod, wanted, nodes: this.simulation.scheduler.feasibleNodes({ ...pod, pin: NO_NODE }, wanted).length };
     });
-    return sortedBy(room.filter(({ nodes, wanted }) => nodes < wanted), ({ nodes, pod }) => [nodes, -pod.type.scoringCpu]).map(({ pod }) => pod);
+    return sortedBy(
+      room.filter(({ nodes, wanted }) => nodes < wanted),
+      ({ nodes, pod }) => [nodes, -pod.type.scoringCpu],
+    ).map(({ pod }) => pod);
   }
 
   private exploreAll(goOn: () => boolean): void {
@@ -223,7 +238,12 @@ export class DeploymentSearch {
       return;
     }
     this.explored = true;
-    if (explore(this.simulation, this.fingerprints, { moves: EXHAUSTIVE_MOVES }, () => { this.note(); return goOn(); })) {
+    if (
+      explore(this.simulation, this.fingerprints, { moves: EXHAUSTIVE_MOVES }, () => {
+        this.note();
+        return goOn();
+      })
+    ) {
       this.proof ??= 'every order of arrival and every tie was tried';
       this.knowsAllFitting = this.seen.size <= MOST_STARTS;
     }
@@ -235,7 +255,11 @@ export class DeploymentSearch {
     const own = simulation.troubles().filter(({ pod }) => pod.workload.own);
     const troubles = own.filter(({ pod }) => !this.goal.excused.has(pod.workload.id));
     this.sawEverythingFit ||= own.length === 0;
-    const run = (): Run => ({ changes: simulation.journal.since(this.model.start), troubles, placements: simulation.placements.length });
+    const run = (): Run => ({
+      changes: simulation.journal.since(this.model.start),
+      troubles,
+      placements: simulation.placements.length,
+    });
     this.lastStranded = troubles.at(this.runs % Math.max(1, troubles.length))?.pod ?? this.lastStranded;
     if (!this.worstRun || compareRanks(badness(troubles), badness(this.worstRun.troubles)) > 0) {
       this.worstRun = run();
@@ -246,7 +270,9 @@ export class DeploymentSearch {
       this.fittingRuns.push(run());
     }
     for (const { pod, victims } of simulation.preemptions.filter((preemption) => preemption.pod.workload.own)) {
-      victims.filter(({ workload }) => !workload.own).forEach(({ workload }) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));
+      victims
+        .filter(({ workload }) => !workload.own)
+        .forEach(({ workload }) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));
     }
   }
 

@@ -36,7 +36,12 @@ export class Strategies {
   public atRandom(): Strategy {
     const random = this.nextRandom();
     const isSmall = this.simulation.cluster.nodes.length * this.simulation.queues.size < 5000;
-    return { random, ranksOf: () => [random.below(2 ** 30)], interleaved: isSmall && random.below(2) === 0, quickDepartures: random.below(2) === 0 };
+    return {
+      random,
+      ranksOf: () => [random.below(2 ** 30)],
+      interleaved: isSmall && random.below(2) === 0,
+      quickDepartures: random.below(2) === 0,
+    };
   }
 
   /** All others come before the victim, and at each tie take a node that it could have used. */
@@ -76,7 +81,11 @@ export class Strategies {
 
   private averageOf(resource: string): number {
     const { nodes } = this.simulation.cluster;
-    return cached(this.averages, resource, () => (1 + sumOf(nodes, ({ capacity }) => capacity.get(resource) ?? 0)) / (1 + nodes.length));
+    return cached(
+      this.averages,
+      resource,
+      () => (1 + sumOf(nodes, ({ capacity }) => capacity.get(resource) ?? 0)) / (1 + nodes.length),
+    );
   }
 
   private nextRandom(): Random {

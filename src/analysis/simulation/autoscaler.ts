@@ -29,10 +29,12 @@ export class Autoscaler implements NodeSupplier {
 
   public constructor({ autoscaledPools, reservations }: Inventory, daemonSets: readonly Templated[]) {
     const tests = daemonSets.map(daemonTest);
-    this.offers = autoscaledPools.flatMap((pool) => pool.templates.map((node) => {
-      const template = clusterNodeOf({ ...node, pool: pool.name }, reservations);
-      return { pool, template, daemons: daemonSets.filter((_, index) => tests[index](template)) };
-    }));
+    this.offers = autoscaledPools.flatMap((pool) =>
+      pool.templates.map((node) => {
+        const template = clusterNodeOf({ ...node, pool: pool.name }, reservations);
+        return { pool, template, daemons: daemonSets.filter((_, index) => tests[index](template)) };
+      }),
+    );
     this.canGrow = this.offers.length > 0;
   }
 
@@ -44,12 +46,15 @@ export class Autoscaler implements NodeSupplier {
     const present = groupBy(cluster.nodes, ({ pool }) => pool);
     const waiting = simulation.queueOf(pod).waiting.length;
     const choices = this.offersFor(pod.type).flatMap((sizes) => {
-      const allowed = sizes.filter((offer) => simulation.mayAdd?.(offer.template) !== false && isWithinLimits(offer, present.get(offer.pool.name) ?? []));
+      const allowed = sizes.filter(
+        (offer) => simulation.mayAdd?.(offer.template) !== false && isWithinLimits(offer, present.get(offer.pool.name) ?? []),
+      );
       return allowed.find((offer) => roomFor(pod.type, offer) >= waiting) ?? allowed.at(-1) ?? [];
     });
     // Which pool grows is the autoscaler's choice. This takes the zone with the fewest nodes, as its balancing does.
     simulation.simplified ||= distinctBy(choices, ({ pool }) => pool).length > 1;
-    const inZone = ({ pool, template }: Offer): number => present.get(pool.name)?.filter((node) => zoneOf(node) === zoneOf(template)).length ?? 0;
+    const inZone = ({ pool, template }: Offer): number =>
+      present.get(pool.name)?.filter((node) => zoneOf(node) === zoneOf(template)).length ?? 0;
     for (const offer of sortedBy(choices, (choice) => [inZone(choice)])) {
       const mark = journal.mark();
       const node = addNode(offer, simulation, chooser);
@@ -64,7 +69,9 @@ export class Autoscaler implements NodeSupplier {
   /** For each pool and zone, the node sizes that could take the pod, the smallest first. */
   private offersFor(type: PodType): Offer[][] {
     return cached(this.offersByType, type, () => {
-      const keys = [ZONE_LABEL, ...type.spread.filter(({ hard }) => hard).map(({ constraint }) => constraint.topologyKey)].filter((key) => key !== HOSTNAME_LABEL);
+      const keys = [ZONE_LABEL, ...type.spread.filter(({ hard }) => hard).map(({ constraint }) => constraint.topologyKey)].filter(
+        (key) => key !== HOSTNAME_LABEL,
+      );
       const usable = this.offers.filter((offer) => isOpenTo(type, offer.template) && roomFor(type, offer) > 0);
       return [...groupBy(usable, ({ pool, template }) => [pool.name, ...keys.map((key) => template.labels[key])].join()).values()];
     });
@@ -76,12 +83,20 @@ function zoneOf({ labels }: ClusterNode): string | undefined {
 }
 
 function roomFor({ requests }: PodType, { template, daemons }: Offer): number {
-  return podsThatFit(requests, template, daemons.map(({ type }) => type.requests));
+  return podsThatFit(
+    requests,
+    template,
+    daemons.map(({ type }) => type.requests),
+  );
 }
 
 function isWithinLimits({ pool, template }: Offer, present: readonly ClusterNode[]): boolean {
-  return present.length < pool.max && [...inSchedulerUnits(amountsOf(pool.limits))].every(([resource, limit]) =>
-    sumOf([...present, template], ({ capacity }) => capacity.get(resource) ?? 0) <= limit);
+  return (
+    present.length < pool.max &&
+    [...inSchedulerUnits(amountsOf(pool.limits))].every(
+      ([resource, limit]) => sumOf([...present, template], ({ capacity }) => capacity.get(resource) ?? 0) <= limit,
+    )
+  );
 }
 
 function addNode({ pool, template, daemons }: Offer, simulation: Simulation, chooser: Chooser): number {

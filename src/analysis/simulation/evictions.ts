@@ -11,7 +11,9 @@ export const UNREACHABLE_TAINTS: readonly Taint[] = ['NoSchedule', 'NoExecute'].
 
 /** Neither a DaemonSet's nor a static pod leaves its node. */
 export function movablePodsOn({ cluster }: Simulation, node: number): Pod[] {
-  return cluster.podsOn[node].filter(({ workload, terminating }) => !terminating && !workload.isStatic && workload.source.controller !== 'DaemonSet');
+  return cluster.podsOn[node].filter(
+    ({ workload, terminating }) => !terminating && !workload.isStatic && workload.source.controller !== 'DaemonSet',
+  );
 }
 
 /** How long a pod stays once its node has a NoExecute taint; infinite if for ever. The first toleration that matches decides. */

@@ -63,7 +63,10 @@ function remove(simulation: Simulation, pod: Pod): void {
 class Recreate implements Reconciler {
   public done = false;
 
-  public constructor(private readonly simulation: Simulation, private readonly update: Update) {}
+  public constructor(
+    private readonly simulation: Simulation,
+    private readonly update: Update,
+  ) {}
 
   public readonly step = (): boolean => {
     const { simulation, update } = this;
@@ -81,7 +84,10 @@ class RollingUpdate implements Reconciler {
   private readonly pods: { old: readonly Pod[]; created: readonly Pod[] };
   private readonly limits: RolloutLimits;
 
-  public constructor(private readonly simulation: Simulation, private readonly update: Update) {
+  public constructor(
+    private readonly simulation: Simulation,
+    private readonly update: Update,
+  ) {
     this.pods = { old: update.old, created: [] };
     this.limits = rolloutLimits(update.workload, update.workload.replicas);
   }
@@ -144,16 +150,22 @@ class OneForOne implements Reconciler {
   private readonly old: readonly Pod[];
   private readonly limits: RolloutLimits;
 
-  public constructor(private readonly simulation: Simulation, private readonly update: Update) {
+  public constructor(
+    private readonly simulation: Simulation,
+    private readonly update: Update,
+  ) {
     const { workload, old } = update;
     const { controller, strategy, firstOrdinal = 0 } = workload.source;
     const isWanted = daemonTest(workload);
     const isReplaced = ({ ordinal, pin }: Pod): boolean =>
-      (controller === 'DaemonSet' ? isWanted(simulation.cluster.nodes[pin]) : ordinal - firstOrdinal >= (strategy?.rollingUpdate?.partition ?? 0));
+      controller === 'DaemonSet'
+        ? isWanted(simulation.cluster.nodes[pin])
+        : ordinal - firstOrdinal >= (strategy?.rollingUpdate?.partition ?? 0);
     this.old = sortedBy(old.filter(isReplaced), ({ ordinal }) => [-ordinal]);
     this.limits = rolloutLimits(workload, old.length + update.alreadyNew);
     // A DaemonSet takes its nodes in any order, which can matter only where its pods depend on other nodes.
-    simulation.simplified ||= controller === 'DaemonSet' && update.type.terms.some(({ repels, weight }) => !repels && weight === undefined);
+    simulation.simplified ||=
+      controller === 'DaemonSet' && update.type.terms.some(({ repels, weight }) => !repels && weight === undefined);
   }
 
   public readonly step = (): boolean => {

@@ -30,7 +30,11 @@ export class Impact {
       if (eviction) {
         const seconds = eviction.afterSeconds + secondsTolerated(pods[0], eviction.taint);
         const most = Math.max(pods.length, this.evictions.get(workload.id)?.pods ?? 0);
-        this.evictions.set(workload.id, { workload: workload.id, pods: most, afterSeconds: Number.isFinite(seconds) ? seconds : undefined });
+        this.evictions.set(workload.id, {
+          workload: workload.id,
+          pods: most,
+          afterSeconds: Number.isFinite(seconds) ? seconds : undefined,
+        });
       }
       if (workload.own && pods.length >= workload.replicas && workload.source.controller !== 'DaemonSet') {
         this.outages.add(workload.id);
@@ -46,10 +50,14 @@ export class Impact {
 
   private sideEffectsOn(pod: Pod): SideEffect[] {
     const { kind, eviction } = this.scenario;
-    const { own, source: { controller, template } } = pod.workload;
+    const {
+      own,
+      source: { controller, template },
+    } = pod.workload;
     const holds: Partial<Record<SideEffect, boolean | undefined>> = {
       'bare-pod-lost': controller === 'Pod' && (own || kind === 'drain'),
-      'empty-dir-lost': own && kind === 'drain' && template.spec?.volumes?.some(({ emptyDir }) => emptyDir && emptyDir.medium !== 'Memory'),
+      'empty-dir-lost':
+        own && kind === 'drain' && template.spec?.volumes?.some(({ emptyDir }) => emptyDir && emptyDir.medium !== 'Memory'),
       'stateful-set-waits': own && kind === 'lose' && controller === 'StatefulSet',
       'never-evicted': own && kind === 'lose' && !Number.isFinite(secondsTolerated(pod, eviction!.taint)),
     };

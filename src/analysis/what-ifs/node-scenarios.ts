@@ -32,10 +32,10 @@ export function nodeScenarios(model: Model, whatIfs: WhatIfs): Scenario[] {
   const losing: Strike = { kind: 'lose', verb: 'lost', begin: loseNodes, eviction: { taint: UNREACHABLE_TAINTS[1], afterSeconds } };
   return [
     ...drain.map((name) => nodes.named(draining, [name], `drain ${name}`)),
-    ...drainEachNode ? [...nodes.each(draining, 'drain each node'), nodes.upgrade('drain each node')] : [],
+    ...(drainEachNode ? [...nodes.each(draining, 'drain each node'), nodes.upgrade('drain each node')] : []),
     ...lose.map((loss) => nodes.named(losing, distinct(loss.nodes), `lose ${loss.nodes.join()}`)),
-    ...loseAnyNode ? nodes.each(losing, 'lose any node') : [],
-    ...loseAnyZone ? nodes.eachZone(losing, 'lose any zone') : [],
+    ...(loseAnyNode ? nodes.each(losing, 'lose any node') : []),
+    ...(loseAnyZone ? nodes.eachZone(losing, 'lose any zone') : []),
     ...taint.map((addition) => nodes.named(tainting(addition.taint), [addition.node], `taint ${addition.node} ${addition.taint}`)),
   ];
 }
@@ -43,10 +43,17 @@ export function nodeScenarios(model: Model, whatIfs: WhatIfs): Scenario[] {
 function tainting(text: string): Strike {
   const taint = parseTaint(text);
   if (!taint) {
-    throw new InputError(`"${text}" is not a taint; write KEY[=VALUE]:EFFECT, with the effect NoSchedule, PreferNoSchedule or NoExecute`);
+    throw new InputError(
+      `"${text}" is not a taint; write KEY[=VALUE]:EFFECT, with the effect NoSchedule, PreferNoSchedule or NoExecute`,
+    );
   }
   const eviction = taint.effect === 'NoExecute' ? { taint, afterSeconds: 0 } : undefined;
-  return { kind: 'taint', verb: `tainted ${formatTaint(taint)}`, eviction, begin: (simulation, [node]) => addTaint(simulation, node, taint) };
+  return {
+    kind: 'taint',
+    verb: `tainted ${formatTaint(taint)}`,
+    eviction,
+    begin: (simulation, [node]) => addTaint(simulation, node, taint),
+  };
 }
 
 class NodeScenarios {
@@ -60,12 +67,22 @@ class NodeScenarios {
   public named(strike: Strike, names: readonly string[], label: string): Scenario {
     const nodes = names.map((name) => this.indexOf(name));
     const groups = nodes.map((node) => this.alikeGroups().find((group) => group.includes(node))!);
-    const turns = Math.min(maxOf(groups, ({ length }) => length), nodes.length === 1 ? Infinity : MOST_MIRRORS_OF_A_SET);
+    const turns = Math.min(
+      maxOf(groups, ({ length }) => length),
+      nodes.length === 1 ? Infinity : MOST_MIRRORS_OF_A_SET,
+    );
     const mirrors = range(Math.max(0, turns - 1)).map((turn) => {
       const image = nodes.map((node, index) => groups[index][(groups[index].indexOf(node) + turn + 1) % groups[index].length]);
       return this.variant(strike, image, `${this.list(image)} (like ${names.join(', ')})`);
     });
-    return { kind: strike.kind, eviction: strike.eviction, target: names.join(), label, variants: () => [this.variant(strike, nodes)], mirrors };
+    return {
+      kind: strike.kind,
+      eviction: strike.eviction,
+      target: names.join(),
+      label,
+      variants: () => [this.variant(strike, nodes)],
+      mirrors,
+    };
   }
 
   public each(strike: Strike, label: string): Scenario[] {
@@ -76,7 +93,9 @@ class NodeScenarios {
     });
     const added = this.model.input.inventory.autoscaledPools.map(({ name }): Scenario => {
       const variants = (): Variant[] =>
-        this.nodesWhere(({ pool }, index) => pool === name && index >= this.names.length).map((node) => this.variant(strike, [node], `a new node of ${name}`));
+        this.nodesWhere(({ pool }, index) => pool === name && index >= this.names.length).map((node) =>
+          this.variant(strike, [node], `a new node of ${name}`),
+        );
       return { kind, eviction, target: `new nodes of ${name}`, label, variants };
     });
     return [...present, ...added];
@@ -84,13 +103,17 @@ class NodeScenarios {
 
   /** Each drain begins where the one before left the pods. */
   public upgrade(label: string): Scenario {
-    const variants = (): Variant[] => [{ when: 'When the nodes are drained in turn', nodes: this.nodesWhere(() => true), begin: startUpgrade }];
+    const variants = (): Variant[] => [
+      { when: 'When the nodes are drained in turn', nodes: this.nodesWhere(() => true), begin: startUpgrade },
+    ];
     return { kind: 'drain', target: 'all', label, variants, sampledOnly: true };
   }
 
   public eachZone({ kind, eviction, begin }: Strike, label: string): Scenario[] {
     const { nodes, autoscaledPools } = this.model.input.inventory;
-    const zones = distinct([...nodes, ...autoscaledPools.flatMap(({ templates }) => templates)].map(({ labels }) => labelValue(labels, ZONE_LABEL)));
+    const zones = distinct(
+      [...nodes, ...autoscaledPools.flatMap(({ templates }) => templates)].map(({ labels }) => labelValue(labels, ZONE_LABEL)),
+    );
     if (zones.includes(undefined)) {
       this.model.context.assumptions.add(`Nodes without the label ${ZONE_LABEL} are taken to be one zone.`);
     }
@@ -101,7 +124,13 @@ class NodeScenarios {
           simulation.journal.set(simulation, 'mayAdd', ({ labels }) => labels[ZONE_LABEL] !== zone);
           begin(simulation, members);
         };
-        return [{ when: `When ${zone === undefined ? 'the nodes without a zone are' : `zone ${zone} is`} lost`, nodes: members, begin: strikeZone }];
+        return [
+          {
+            when: `When ${zone === undefined ? 'the nodes without a zone are' : `zone ${zone} is`} lost`,
+            nodes: members,
+            begin: strikeZone,
+          },
+        ];
       };
       return { kind, eviction, target: zone ?? 'no zone', label, variants };
     });
@@ -112,7 +141,11 @@ class NodeScenarios {
   }
 
   private variant(strike: Strike, nodes: readonly number[], subject = this.list(nodes)): Variant {
-    return { when: `When ${subject} ${nodes.length === 1 ? 'is' : 'are'} ${strike.verb}`, nodes, begin: (simulation) => strike.begin(simulation, nodes) };
+    return {
+      when: `When ${subject} ${nodes.length === 1 ? 'is' : 'are'} ${strike.verb}`,
+      nodes,
+      begin: (simulation) => strike.begin(simulation, nodes),
+    };
   }
 
   private list(nodes: readonly number[]): string {
@@ -134,7 +167,9 @@ class NodeScenarios {
     const index = this.names.indexOf(name);
     if (index < 0) {
       const meant = likelyIntent(name, this.names);
-      throw new InputError(`the inventory has no node "${name}"; ${meant ? `did you mean "${meant}"?` : `it has ${this.names.slice(0, 5).join(', ')}${this.names.length > 5 ? ' and more' : ''}`}`);
+      throw new InputError(
+        `the inventory has no node "${name}"; ${meant ? `did you mean "${meant}"?` : `it has ${this.names.slice(0, 5).join(', ')}${this.names.length > 5 ? ' and more' : ''}`}`,
+      );
     }
     return index;
   }

@@ -52,10 +52,17 @@ export class ScenarioOutcome {
 export class ScenarioSearch {
   public readonly outcomes: readonly ScenarioOutcome[];
 
-  public constructor(private readonly model: Model, private readonly deployment: DeploymentSearch, scenarios: readonly Scenario[], private readonly goal: ScenarioGoal) {
+  public constructor(
+    private readonly model: Model,
+    private readonly deployment: DeploymentSearch,
+    scenarios: readonly Scenario[],
+    private readonly goal: ScenarioGoal,
+  ) {
     this.outcomes = scenarios.map((scenario) => new ScenarioOutcome(scenario));
     restore(model);
-    this.outcomes.forEach((outcome) => { outcome.proof = outcome.scenario.bound?.(deployment); });
+    this.outcomes.forEach((outcome) => {
+      outcome.proof = outcome.scenario.bound?.(deployment);
+    });
     if (this.open().length === 0) {
       return;
     }
@@ -75,26 +82,36 @@ export class ScenarioSearch {
   private open(): ScenarioOutcome[] {
     const done = this.goal.stopAtFailure && this.outcomes.some(({ witnesses }) => witnesses.length > 0);
     // Even a proved failure needs a run to explain it.
-    return done ? [] : this.outcomes.filter(({ proof, witnesses }) => proof === undefined || (proof === Verdict.UNSCHEDULABLE && witnesses.length === 0));
+    return done
+      ? []
+      : this.outcomes.filter(
+        ({ proof, witnesses }) => proof === undefined || (proof === Verdict.UNSCHEDULABLE && witnesses.length === 0),
+      );
   }
 
   private sampleRound(round: number): void {
-    const { model, deployment: { fitting, strategies } } = this;
+    const {
+      model,
+      deployment: { fitting, strategies },
+    } = this;
     const start = fitting[round % fitting.length];
     const open = this.open();
     if (open.length > 0) {
       restore(model, start);
     }
     const prints = open.some(({ scenario }) => scenario.alike ?? scenario.mirrors) ? this.deployment.fingerprints.ofNodes() : [];
-    const unlike = (variants: readonly Variant[]): Variant[] => distinctBy(variants, ({ nodes }) => nodes.map((node) => prints[node] ?? node).join());
+    const unlike = (variants: readonly Variant[]): Variant[] =>
+      distinctBy(variants, ({ nodes }) => nodes.map((node) => prints[node] ?? node).join());
     open.forEach((outcome, index) => {
       const { variants, mirrors = [], label, target } = outcome.scenario;
-      const strategy = (): Strategy => (round === 0 ? strategies.hardestLast() : round === 1 ? strategies.hardestFirst() : strategies.atRandom());
-      const fits = (variant: Variant): boolean => this.play(outcome, variant, () => {
-        model.input.onProgress?.(`${label}: ${target} (${index + 1} of ${open.length})`);
-        sample(model.simulation, strategy());
-        return this.note(outcome, start, variant);
-      });
+      const strategy = (): Strategy =>
+        round === 0 ? strategies.hardestLast() : round === 1 ? strategies.hardestFirst() : strategies.atRandom();
+      const fits = (variant: Variant): boolean =>
+        this.play(outcome, variant, () => {
+          model.input.onProgress?.(`${label}: ${target} (${index + 1} of ${open.length})`);
+          sample(model.simulation, strategy());
+          return this.note(outcome, start, variant);
+        });
       const results = [unlike(variants()).filter((variant) => !fits(variant)).length === 0, ...unlike(mirrors).map(fits)];
       outcome.someFit ||= results.includes(true);
     });
@@ -104,24 +121,30 @@ export class ScenarioSearch {
     const { model, deployment } = this;
     const open = this.open().filter(({ proved, size, scenario }) => !proved && !scenario.sampledOnly && size <= MOST_PODS_TO_EXPLORE);
     const shared: Allowance = { moves: EXHAUSTIVE_MOVES };
-    open.sort((a, b) => a.size - b.size).forEach((outcome) => {
-      const complete = deployment.fitting.every((start) => {
-        restore(model, start);
-        let allCanFit = true;
-        const sawAll = outcome.scenario.variants().every((variant) => this.play(outcome, variant, () => {
-          let canFit = false;
-          const finished = shared.moves > 0 && explore(model.simulation, deployment.fingerprints, shared, () => {
-            canFit = this.note(outcome, start, variant) || canFit;
-            return true;
-          });
-          allCanFit &&= canFit;
-          return finished;
-        }));
-        outcome.someFit ||= sawAll && allCanFit;
-        return sawAll;
+    open
+      .sort((a, b) => a.size - b.size)
+      .forEach((outcome) => {
+        const complete = deployment.fitting.every((start) => {
+          restore(model, start);
+          let allCanFit = true;
+          const sawAll = outcome.scenario.variants().every((variant) =>
+            this.play(outcome, variant, () => {
+              let canFit = false;
+              const finished =
+                shared.moves > 0 &&
+                explore(model.simulation, deployment.fingerprints, shared, () => {
+                  canFit = this.note(outcome, start, variant) || canFit;
+                  return true;
+                });
+              allCanFit &&= canFit;
+              return finished;
+            }),
+          );
+          outcome.someFit ||= sawAll && allCanFit;
+          return sawAll;
+        });
+        outcome.proof = complete ? outcome.verdict : undefined;
       });
-      outcome.proof = complete ? outcome.verdict : undefined;
-    });
   }
 
   private play(outcome: ScenarioOutcome, variant: Variant, finish: () => boolean): boolean {
@@ -154,7 +177,9 @@ export class ScenarioSearch {
     const troubles = all.filter((trouble) => counts(trouble, variant));
     outcome.size = Math.max(outcome.size, simulation.placements.length - start.placements + troubles.length);
     if (variant.nodes.length > 0) {
-      all.filter(({ pod, kind }) => kind === 'waiting' && !pod.workload.own).forEach(({ pod }) => impact.add('neighbour-stranded', pod.workload, variant));
+      all
+        .filter(({ pod, kind }) => kind === 'waiting' && !pod.workload.own)
+        .forEach(({ pod }) => impact.add('neighbour-stranded', pod.workload, variant));
     }
     const news = troubles.filter(({ pod }) => !failing.has(pod.workload.id));
     if (news.length > 0) {

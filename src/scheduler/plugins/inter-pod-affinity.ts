@@ -23,7 +23,12 @@ type Repulsion = Extract<Obstacle, Relation>;
 export function repulsionsOf(type: PodType, { podSets }: Cluster): Repulsion[] {
   const theirs = podSets.termsMatching(type).filter(({ term }) => term.repels && term.weight === undefined);
   return [
-    ...requiredTerms(type, true).map((term): Repulsion => ({ kind: 'anti-affinity', term, pods: podSets.matchedBy(type, term), reason: ANTI_AFFINITY_REASON })),
+    ...requiredTerms(type, true).map((term): Repulsion => ({
+      kind: 'anti-affinity',
+      term,
+      pods: podSets.matchedBy(type, term),
+      reason: ANTI_AFFINITY_REASON,
+    })),
     ...theirs.map(({ term, owners }): Repulsion => ({ kind: 'repelled', term, pods: owners, reason: EXISTING_ANTI_AFFINITY_REASON })),
   ];
 }
@@ -39,7 +44,8 @@ function tallyOf({ term, pods }: Relation, cluster: Cluster): Tally {
 
 function mergedTallies(relations: readonly Relation[], cluster: Cluster, arrange: (sets: PodSet[]) => PodSet[]): Tally[] {
   return [...groupBy(relations, ({ term }) => term.term.topologyKey).values()].flatMap((alike) =>
-    cluster.podSets.merged(arrange(alike.map(({ pods }) => pods))).map((pods) => tallyOf({ term: alike[0].term, pods }, cluster)));
+    cluster.podSets.merged(arrange(alike.map(({ pods }) => pods))).map((pods) => tallyOf({ term: alike[0].term, pods }, cluster)),
+  );
 }
 
 export class InterPodAffinity implements Filter {
@@ -54,7 +60,10 @@ export class InterPodAffinity implements Filter {
   private isFirst = false;
 
   private constructor(
-    type: PodType, private readonly cluster: Cluster, private readonly attractions: readonly Relation[], private readonly repulsions: readonly Repulsion[],
+    type: PodType,
+    private readonly cluster: Cluster,
+    private readonly attractions: readonly Relation[],
+    private readonly repulsions: readonly Repulsion[],
   ) {
     this.wanted = attractions.map((relation) => tallyOf(relation, cluster));
     this.avoided = mergedTallies(repulsions, cluster, distinct);
@@ -97,10 +106,15 @@ export class InterPodAffinityScore implements RelativeScore {
     const { podSets } = cluster;
     const relations = [
       ...type.terms.filter(({ weight }) => weight !== undefined).map((term) => ({ term, pods: podSets.matchedBy(type, term) })),
-      ...podSets.termsMatching(type).filter(({ term }) => term.weight !== undefined || !term.repels).map(({ term, owners }) => ({ term, pods: owners })),
+      ...podSets
+        .termsMatching(type)
+        .filter(({ term }) => term.weight !== undefined || !term.repels)
+        .map(({ term, owners }) => ({ term, pods: owners })),
     ];
     const byWeight = groupBy(relations, ({ term }) => (term.repels ? -1 : 1) * (term.weight ?? REQUIRED_AFFINITY_WEIGHT));
-    const parts = [...byWeight].flatMap(([weight, alike]) => mergedTallies(alike, cluster, (sets) => sets).map((tally) => ({ tally, weight })));
+    const parts = [...byWeight].flatMap(([weight, alike]) =>
+      mergedTallies(alike, cluster, (sets) => sets).map((tally) => ({ tally, weight })),
+    );
     return parts.length > 0 ? new InterPodAffinityScore(parts) : undefined;
   }
 

@@ -35,20 +35,25 @@ export function keysRequiredBy(type: PodType, hard: boolean): string[] {
 
 export function spreadCounts(type: PodType, cluster: Cluster, hard: boolean): SpreadCount[] {
   const keys = keysRequiredBy(type, hard);
-  return type.spread.filter((spread) => spread.hard === hard).map((spread) => {
-    const { constraint, requirements } = spread;
-    const byAffinity = constraint.nodeAffinityPolicy !== 'Ignore';
-    const byTaints = constraint.nodeTaintsPolicy === 'Honor';
-    const eligible = cluster.index.mask(`spread ${keys.join()} ${byAffinity && type.selectionKey} ${byTaints && type.tolerationsKey}`, (node) =>
-      hasKeys(node, keys)
-      && (!byAffinity || selectsNode(type.spec, node))
-      && (!byTaints || blockingTaints(node.taints, type.spec.tolerations).length === 0));
-    // An empty selector matches the pod itself, yet counts no others.
-    const pods = cluster.podSets.inNamespace(type.namespace, requirements?.length ? requirements : undefined);
-    const topology = cluster.index.topology(constraint.topologyKey);
-    const self = Number(requirements !== undefined && matchesAll(requirements, type.labels));
-    return { spread, pods, topology, eligible, self, tally: cluster.tallies.of(pods, topology, eligible) };
-  });
+  return type.spread
+    .filter((spread) => spread.hard === hard)
+    .map((spread) => {
+      const { constraint, requirements } = spread;
+      const byAffinity = constraint.nodeAffinityPolicy !== 'Ignore';
+      const byTaints = constraint.nodeTaintsPolicy === 'Honor';
+      const eligible = cluster.index.mask(
+        `spread ${keys.join()} ${byAffinity && type.selectionKey} ${byTaints && type.tolerationsKey}`,
+        (node) =>
+          hasKeys(node, keys) &&
+          (!byAffinity || selectsNode(type.spec, node)) &&
+          (!byTaints || blockingTaints(node.taints, type.spec.tolerations).length === 0),
+      );
+      // An empty selector matches the pod itself, yet counts no others.
+      const pods = cluster.podSets.inNamespace(type.namespace, requirements?.length ? requirements : undefined);
+      const topology = cluster.index.topology(constraint.topologyKey);
+      const self = Number(requirements !== undefined && matchesAll(requirements, type.labels));
+      return { spread, pods, topology, eligible, self, tally: cluster.tallies.of(pods, topology, eligible) };
+    });
 }
 
 export class PodTopologySpread implements Filter {
@@ -56,7 +61,10 @@ export class PodTopologySpread implements Filter {
   /** For each constraint, the most pods that a domain may hold and still take this one. */
   private readonly limits: number[] = [];
 
-  public constructor(type: PodType, private readonly cluster: Cluster) {
+  public constructor(
+    type: PodType,
+    private readonly cluster: Cluster,
+  ) {
     this.counts = spreadCounts(type, cluster, true);
   }
 
@@ -76,8 +84,13 @@ export class PodTopologySpread implements Filter {
   }
 
   public explain(node: number): Obstacle[] {
-    return this.counts.filter((_, index) => this.breaks(index, node)).map(({ spread, topology }) =>
-      (topology.domainOf[node] === NO_DOMAIN ? { kind: 'spread-label', spread, reason: MISSING_LABEL_REASON } : { kind: 'spread', spread, reason: REASON }));
+    return this.counts
+      .filter((_, index) => this.breaks(index, node))
+      .map(({ spread, topology }) =>
+        topology.domainOf[node] === NO_DOMAIN
+          ? { kind: 'spread-label', spread, reason: MISSING_LABEL_REASON }
+          : { kind: 'spread', spread, reason: REASON },
+      );
   }
 
   private breaks(index: number, node: number): boolean {

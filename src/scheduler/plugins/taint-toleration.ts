@@ -17,11 +17,14 @@ function untolerated({ spec }: PodType, node: ClusterNode): Taint[] {
 
 export const taintToleration: FixedFilter = {
   passes: (type, node) => node.taints.length === 0 || untolerated(type, node).length === 0,
-  explain: (type, node, { version }) => untolerated(type, node).map((taint) => ({ kind: 'taint', taint, reason: reasonFor(taint, version) })),
+  explain: (type, node, { version }) =>
+    untolerated(type, node).map((taint) => ({ kind: 'taint', taint, reason: reasonFor(taint, version) })),
 };
 
 export function taintTolerationScore({ spec, tolerationsKey }: PodType, cluster: Cluster): RelativeScore | undefined {
-  const disliked = cluster.index.weigh(`taints ${tolerationsKey}`, ({ taints }) =>
-    taints.filter((taint) => taint.effect === 'PreferNoSchedule' && !isTolerated(taint, spec.tolerations)).length);
+  const disliked = cluster.index.weigh(
+    `taints ${tolerationsKey}`,
+    ({ taints }) => taints.filter((taint) => taint.effect === 'PreferNoSchedule' && !isTolerated(taint, spec.tolerations)).length,
+  );
   return disliked && { addTo: (candidates, weight) => addScaledToLargest(disliked, candidates, -weight) };
 }

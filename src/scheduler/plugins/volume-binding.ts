@@ -15,8 +15,13 @@ const NO_VOLUME_REASON = "node(s) didn't find available persistent volumes to bi
 /** For each unbound claim, the smallest free volume that the node reaches, else a new one, else none. */
 function volumesFor(claims: readonly Claim[], node: ClusterNode): Map<Claim, PersistentVolume | undefined> {
   const chosen = new Map<Claim, PersistentVolume | undefined>();
-  for (const claim of sortedBy(claims.filter(({ volume }) => !volume), ({ size }) => [Number(size)])) {
-    const free = claim.candidates.find((volume) => !volume.taken && reaches(volume.reach, node) && ![...chosen.values()].includes(volume));
+  for (const claim of sortedBy(
+    claims.filter(({ volume }) => !volume),
+    ({ size }) => [Number(size)],
+  )) {
+    const free = claim.candidates.find(
+      (volume) => !volume.taken && reaches(volume.reach, node) && ![...chosen.values()].includes(volume),
+    );
     chosen.set(claim, free ?? provisioned(claim, node));
   }
   return chosen;
@@ -28,7 +33,12 @@ function provisioned({ name, provisioning, accessModes }: Claim, node: ClusterNo
   }
   const key = accessModes.some((mode) => mode.endsWith('Many')) ? undefined : provisioning.staysWith;
   const value = key && labelValue(node.labels, key);
-  return { name, labels: {}, taken: true, reach: key && value !== undefined ? [[{ key, operator: 'In', values: [value] }]] : provisioning.allowed };
+  return {
+    name,
+    labels: {},
+    taken: true,
+    reach: key && value !== undefined ? [[{ key, operator: 'In', values: [value] }]] : provisioning.allowed,
+  };
 }
 
 /** Gives a pod's unbound claims their volumes, as the scheduler does just before it binds the pod. */
@@ -61,8 +71,8 @@ export class VolumeBinding implements Filter {
     const [elsewhere, without] = [this.boundElsewhere(node), this.withoutVolume(node)];
     const reason = isAtLeast(this.cluster.version, 33) ? ELSEWHERE_REASON : ELSEWHERE_REASON_TO_1_32;
     return [
-      ...elsewhere ? [{ kind: 'volume-elsewhere', claim: elsewhere, reason } as const] : [],
-      ...without ? [{ kind: 'no-volume', claim: without, reason: NO_VOLUME_REASON } as const] : [],
+      ...(elsewhere ? [{ kind: 'volume-elsewhere', claim: elsewhere, reason } as const] : []),
+      ...(without ? [{ kind: 'no-volume', claim: without, reason: NO_VOLUME_REASON } as const] : []),
     ];
   }
 

@@ -7,11 +7,17 @@ import { Cluster } from '../cluster';
 import { Pod } from '../pod';
 
 const DISK_REASON = 'node(s) had no available disk';
-const IN_USE_REASON = 'node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod';
+const IN_USE_REASON =
+  'node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod';
 const IN_USE_REASON_TO_1_33 = 'node has pod using PersistentVolumeClaim with the same name and ReadWriteOncePod access mode';
 
 /** The inline sources that a node attaches once, and the field that names the disk. */
-const DISK_FIELDS = [['gcePersistentDisk', 'pdName'], ['awsElasticBlockStore', 'volumeID'], ['iscsi', 'iqn'], ['rbd', 'image']];
+const DISK_FIELDS = [
+  ['gcePersistentDisk', 'pdName'],
+  ['awsElasticBlockStore', 'volumeID'],
+  ['iscsi', 'iqn'],
+  ['rbd', 'image'],
+];
 
 export function isInlineDisk(volume: Volume): boolean {
   return DISK_FIELDS.some(([source]) => source in volume);
@@ -46,12 +52,14 @@ export class VolumeRestrictions implements Filter {
   public explain(node: number): Obstacle[] {
     const reason = isAtLeast(this.cluster.version, 34) ? IN_USE_REASON : IN_USE_REASON_TO_1_33;
     return [
-      ...this.holdsDisk(node) ? [{ kind: 'disk', reason: DISK_REASON } as const] : [],
-      ...this.claimInUse ? [{ kind: 'claim-in-use', claim: this.claimInUse, reason } as const] : [],
+      ...(this.holdsDisk(node) ? [{ kind: 'disk', reason: DISK_REASON } as const] : []),
+      ...(this.claimInUse ? [{ kind: 'claim-in-use', claim: this.claimInUse, reason } as const] : []),
     ];
   }
 
   private holdsDisk(node: number): boolean {
-    return this.disks.some((disk) => this.cluster.podsOn[node].some(({ type }) => type.spec.volumes?.some((held) => isSameDisk(disk, held))));
+    return this.disks.some((disk) =>
+      this.cluster.podsOn[node].some(({ type }) => type.spec.volumes?.some((held) => isSameDisk(disk, held))),
+    );
   }
 }

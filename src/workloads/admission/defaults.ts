@@ -35,17 +35,25 @@ function withPodLevelRequests(spec: PodSpec): PodSpec {
 export function withDefaultTolerations(spec: PodSpec): PodSpec {
   const tolerations = spec.tolerations ?? [];
   const added = [NOT_READY_KEY, UNREACHABLE_KEY]
-    .filter((key) => !tolerations.some((given) => (!given.key || given.key === key) && (!given.effect || given.effect === 'NoExecute')))
+    .filter(
+      (key) => !tolerations.some((given) => (!given.key || given.key === key) && (!given.effect || given.effect === 'NoExecute')),
+    )
     .map((key): Toleration => ({ key, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: DEFAULT_TOLERATION_SECONDS }));
   return { ...spec, tolerations: [...tolerations, ...added] };
 }
 
 /** The DaemonSet controller lets its pods onto nodes that are cordoned or unwell. */
 export function withDaemonTolerations(spec: PodSpec): PodSpec {
-  const conditions = ['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable', ...(spec.hostNetwork ? ['network-unavailable'] : [])];
+  const conditions = [
+    'disk-pressure',
+    'memory-pressure',
+    'pid-pressure',
+    'unschedulable',
+    ...(spec.hostNetwork ? ['network-unavailable'] : []),
+  ];
   const added = [
     ...[NOT_READY_KEY, UNREACHABLE_KEY].map((key) => ({ key, operator: 'Exists', effect: 'NoExecute' })),
     ...conditions.map((condition) => ({ key: `node.kubernetes.io/${condition}`, operator: 'Exists', effect: 'NoSchedule' })),
   ];
-  return { ...spec, tolerations: [...spec.tolerations ?? [], ...added] };
+  return { ...spec, tolerations: [...(spec.tolerations ?? []), ...added] };
 }

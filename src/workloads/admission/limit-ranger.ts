@@ -27,25 +27,35 @@ export function itemsOf(limitRange: Manifest, type: string): LimitRangeItem[] {
 }
 
 export function withLimitRangeDefaults(spec: PodSpec, limitRanges: readonly Manifest[]): PodSpec {
-  return limitRanges.flatMap((limitRange) => itemsOf(limitRange, 'Container')).reduce((soFar, item) => {
-    const limits = { ...item.max, ...item.default };
-    const requests = { ...item.min, ...limits, ...item.defaultRequest };
-    return mapContainers(soFar, (container) => ({
-      ...container,
-      resources: { limits: { ...limits, ...container.resources?.limits }, requests: { ...requests, ...container.resources?.requests } },
-    }));
-  }, spec);
+  return limitRanges
+    .flatMap((limitRange) => itemsOf(limitRange, 'Container'))
+    .reduce((soFar, item) => {
+      const limits = { ...item.max, ...item.default };
+      const requests = { ...item.min, ...limits, ...item.defaultRequest };
+      return mapContainers(soFar, (container) => ({
+        ...container,
+        resources: {
+          limits: { ...limits, ...container.resources?.limits },
+          requests: { ...requests, ...container.resources?.requests },
+        },
+      }));
+    }, spec);
 }
 
 export function checkResources(spec: PodSpec, limitRanges: readonly Manifest[]): void {
   const containers = allContainers(spec).map(({ name, resources }) => ({
-    name: `Container ${name}`, requests: amountsOf(resources?.requests), limits: amountsOf(resources?.limits),
+    name: `Container ${name}`,
+    requests: amountsOf(resources?.requests),
+    limits: amountsOf(resources?.limits),
   }));
   containers.forEach((container) => checkRequestsWithinLimits(container, limitRanges[0]));
   if (spec.resources) {
     const podRequests = amountsOf(spec.resources.requests);
     checkRequestsWithinLimits({ name: 'The pod', requests: podRequests, limits: amountsOf(spec.resources.limits) }, limitRanges[0]);
-    checkRequestsWithinLimits({ name: 'The set of containers', requests: containerTotals(spec, 'requests'), limits: podRequests }, limitRanges[0]);
+    checkRequestsWithinLimits(
+      { name: 'The set of containers', requests: containerTotals(spec, 'requests'), limits: podRequests },
+      limitRanges[0],
+    );
   }
   for (const limitRange of limitRanges) {
     const pod = { name: 'The pod', requests: podTotals(spec, 'requests'), limits: podTotals(spec, 'limits') };
@@ -60,7 +70,9 @@ function checkRequestsWithinLimits({ name, requests, limits }: Bounded, limitRan
     if (request > limit) {
       const explanation = [
         `${name} requests ${describeThousandths(resource, request)} of ${resource}, above its limit of ${describeThousandths(resource, limit)}.`,
-        ...limitRange ? [`LimitRange ${nameOf(limitRange.object)} fills in the requests and limits that a container leaves out.`] : [],
+        ...(limitRange
+          ? [`LimitRange ${nameOf(limitRange.object)} fills in the requests and limits that a container leaves out.`]
+          : []),
       ];
       throw new PodRefused({ rule: 'invalid-resources', explanation, by: limitRange, resource });
     }
@@ -69,7 +81,8 @@ function checkRequestsWithinLimits({ name, requests, limits }: Bounded, limitRan
 
 export function checkBounds({ name, requests, limits }: Bounded, item: LimitRangeItem, limitRange: Manifest): void {
   const refuse = (resource: string, demand: string): never => {
-    const show = (amounts: Amounts): string => (amounts.has(resource) ? describeThousandths(resource, amounts.get(resource)!) : 'none');
+    const show = (amounts: Amounts): string =>
+      amounts.has(resource) ? describeThousandths(resource, amounts.get(resource)!) : 'none';
     const explanation = [
       `LimitRange ${nameOf(limitRange.object)} demands ${demand} for each ${item.type}.`,
       `${name} has the request ${show(requests)} and the limit ${show(limits)}.`,

@@ -30,7 +30,8 @@ interface Scope {
 }
 
 export const ONE_OBJECT = BigInt(1000);
-const WORKLOAD_COUNTS = /^(count\/(deployments|replicasets|statefulsets|daemonsets|jobs|cronjobs)\.|(count\/)?replicationcontrollers$)/;
+const WORKLOAD_COUNTS =
+  /^(count\/(deployments|replicasets|statefulsets|daemonsets|jobs|cronjobs)\.|(count\/)?replicationcontrollers$)/;
 
 export function exceeds({ account, amount }: QuotaCharge): boolean {
   return account.used + amount > account.hard;
@@ -42,7 +43,9 @@ export class Quotas {
   public constructor(private readonly context: Context) {}
 
   public accountsIn(namespace: string): QuotaAccount[] {
-    return this.context.catalog.inNamespace('ResourceQuota', namespace).flatMap((quota) => cached(this.accounts, quota, () => this.open(quota)));
+    return this.context.catalog
+      .inNamespace('ResourceQuota', namespace)
+      .flatMap((quota) => cached(this.accounts, quota, () => this.open(quota)));
   }
 
   /** What one pod costs. */
@@ -51,7 +54,10 @@ export class Quotas {
     if (accounts.length === 0) {
       return [];
     }
-    const usage = new Map([['pods', ONE_OBJECT], ['count/pods', ONE_OBJECT]]);
+    const usage = new Map([
+      ['pods', ONE_OBJECT],
+      ['count/pods', ONE_OBJECT],
+    ]);
     podRequests(spec).forEach((amount, resource) => usage.set(resource, amount).set(`requests.${resource}`, amount));
     podLimits(spec).forEach((amount, resource) => usage.set(`limits.${resource}`, amount));
     return accounts.filter(({ entry }) => usage.get(entry)).map((account) => ({ account, amount: usage.get(account.entry)! }));
@@ -62,9 +68,13 @@ export class Quotas {
     const hasPodLevel = Object.keys({ ...spec.resources?.requests, ...spec.resources?.limits }).length > 0;
     for (const { quota, entry, resource } of hasPodLevel ? [] : this.accountsCovering(spec, namespace)) {
       const bound = entry.startsWith('limits.') ? 'limits' : 'requests';
-      const silent = ['cpu', 'memory'].includes(resource) && allContainers(spec).find(({ resources }) => resources?.[bound]?.[resource] === undefined);
+      const silent =
+        ['cpu', 'memory'].includes(resource) &&
+        allContainers(spec).find(({ resources }) => resources?.[bound]?.[resource] === undefined);
       if (silent) {
-        const explanation = [`ResourceQuota ${nameOf(quota.object)} counts ${entry}, so every container must state it, and ${silent.name} does not.`];
+        const explanation = [
+          `ResourceQuota ${nameOf(quota.object)} counts ${entry}, so every container must state it, and ${silent.name} does not.`,
+        ];
         throw new PodRefused({ rule: 'invalid-resources', explanation, by: quota, resource });
       }
     }
@@ -79,7 +89,13 @@ export class Quotas {
     for (const [entry] of hard.filter(([name]) => WORKLOAD_COUNTS.test(name))) {
       this.context.assumptions.add(`The limit on ${entry} in ResourceQuota ${nameOf(quota.object)} is not checked.`);
     }
-    return hard.map(([entry, amount]) => ({ quota, entry, resource: entry.replace(/^(requests|limits)\./, ''), hard: amount, used: BigInt(0) }));
+    return hard.map(([entry, amount]) => ({
+      quota,
+      entry,
+      resource: entry.replace(/^(requests|limits)\./, ''),
+      hard: amount,
+      used: BigInt(0),
+    }));
   }
 }
 
@@ -91,17 +107,27 @@ function scopesOf({ object }: Manifest): Scope[] {
 
 function isInScope(spec: PodSpec, { scopeName, operator, values }: Scope): boolean {
   switch (scopeName) {
-    case 'Terminating': return spec.activeDeadlineSeconds !== undefined;
-    case 'NotTerminating': return spec.activeDeadlineSeconds === undefined;
-    case 'BestEffort': return isBestEffort(spec);
-    case 'NotBestEffort': return !isBestEffort(spec);
-    case 'PriorityClass': return matchesRequirement({ key: 'class', operator, values }, spec.priorityClassName ? { class: spec.priorityClassName } : {});
-    case 'CrossNamespacePodAffinity': return podTermsOf(spec).some(({ term }) => term.namespaceSelector || term.namespaces?.length);
-    default: return false;
+    case 'Terminating':
+      return spec.activeDeadlineSeconds !== undefined;
+    case 'NotTerminating':
+      return spec.activeDeadlineSeconds === undefined;
+    case 'BestEffort':
+      return isBestEffort(spec);
+    case 'NotBestEffort':
+      return !isBestEffort(spec);
+    case 'PriorityClass':
+      return matchesRequirement({ key: 'class', operator, values }, spec.priorityClassName ? { class: spec.priorityClassName } : {});
+    case 'CrossNamespacePodAffinity':
+      return podTermsOf(spec).some(({ term }) => term.namespaceSelector || term.namespaces?.length);
+    default:
+      return false;
   }
 }
 
 function isBestEffort(spec: PodSpec): boolean {
-  const lists = [spec, ...allContainers(spec)].flatMap(({ resources }) => [amountsOf(resources?.requests), amountsOf(resources?.limits)]);
+  const lists = [spec, ...allContainers(spec)].flatMap(({ resources }) => [
+    amountsOf(resources?.requests),
+    amountsOf(resources?.limits),
+  ]);
   return !lists.some((amounts) => amounts.get('cpu') || amounts.get('memory'));
 }
