@@ -9,7 +9,7 @@ import { Headroom } from './report';
 import { RULES } from './rules';
 import { meetsScheduler } from './run-summary';
 import { LIMITS } from '../input';
-import { restore } from './search/deployment-search';
+import { restore } from './search/runs';
 import { Strategy, chooserOf, sample } from './search/sample';
 import { Strategies, inOrderOfArrival } from './search/strategies';
 import { Simulation } from './simulation/simulation';

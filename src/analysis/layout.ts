@@ -3,7 +3,7 @@ import { amountOf } from './explain/words';
 import { Layout, NodeGroup } from './layout-types';
 import { Model } from './model/build-model';
 import { poolOf, usageOf } from './run-summary';
-import { Run, restore } from './search/deployment-search';
+import { Run, restore } from './search/runs';
 import { cached, distinct, groupBy, range } from '../kubernetes/collections';
 import { ZONE_LABEL } from '../kubernetes/labels';
 import { podsThatFit, roomOn } from '../scheduler/cluster-node';

@@ -1,6 +1,6 @@
 import { Model } from './model/build-model';
 import { NodeDemand } from './report';
-import { Run, restore } from './search/deployment-search';
+import { Run, restore } from './search/runs';
 import { sample } from './search/sample';
 import { inOrderOfArrival } from './search/strategies';
 import { movablePodsOn, startDrain } from './simulation/evictions';

@@ -1,6 +1,7 @@
 import { Model } from './model/build-model';
 import { Evidence, PoolUsage, ResourceUsage, RunStep, WorkloadResult } from './report';
-import { DeploymentSearch, Run, restore } from './search/deployment-search';
+import { DeploymentSearch } from './search/deployment-search';
+import { Run, restore } from './search/runs';
 import { distinctBy, groupBy, range, sumOf } from '../kubernetes/collections';
 import { Cluster } from '../scheduler/cluster';
 import { ClusterNode } from '../scheduler/cluster-node';

@@ -21,7 +21,7 @@ import { scenariosOf } from '../../src/analysis/assessment';
 import { readInput } from '../../src/analysis/model/read-input';
 import { CannotBeBlocked } from '../../src/analysis/proofs/always-fits';
 import { waitingDemands } from '../../src/analysis/proofs/demands';
-import { verdictOf } from '../../src/analysis/search/deployment-search';
+import { verdictOf } from '../../src/analysis/search/runs';
 import { Simulation } from '../../src/analysis/simulation/simulation';
 import { Random } from '../../src/kubernetes/random';
 

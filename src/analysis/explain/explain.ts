@@ -14,7 +14,7 @@ import { newFinding } from '../finding';
 import { Model } from '../model/build-model';
 import { Finding, Severity, Verdict } from '../report';
 import { RULES } from '../rules';
-import { restore } from '../search/deployment-search';
+import { restore } from '../search/runs';
 import { rolloutLimits } from '../simulation/rollouts';
 import { Simulation } from '../simulation/simulation';
 

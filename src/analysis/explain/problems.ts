@@ -9,7 +9,7 @@ import { Acceptances } from '../acceptances';
 import { Model } from '../model/build-model';
 import { Verdict } from '../report';
 import { RuleId } from '../rules';
-import { Run, restore } from '../search/deployment-search';
+import { Run, restore } from '../search/runs';
 import { Simulation, Trouble } from '../simulation/simulation';
 import { Scenario, ScenarioKind } from '../what-ifs/scenario';
 

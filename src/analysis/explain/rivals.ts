@@ -4,7 +4,7 @@ import { attractionsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { Workload } from '../../workloads/workload';
 import { Model } from '../model/build-model';
 import { Verdict } from '../report';
-import { restore } from '../search/deployment-search';
+import { restore } from '../search/runs';
 import { sample } from '../search/sample';
 import { Strategies } from '../search/strategies';
 

@@ -3,6 +3,8 @@ import { WorkloadField } from '../../workloads/kinds/pod-source';
 import { Workload } from '../../workloads/workload';
 import { FieldEdit, Fix } from '../report';
 
+export const CONTAINER_FIELDS = ['containers', 'initContainers'] as const;
+
 /** A kind of fix that may work. Nobody sees it until a check has shown that it does. */
 export interface Candidate {
   /** Equal for the same kind of change to different workloads. */

@@ -1,23 +1,15 @@
 import { withFix } from './apply-fix';
 import { Candidate, joinFixes } from './candidate';
-import { addingNodes } from './more-nodes';
-import { pinning, tolerating } from './node-fixes';
-import { mendingRules, softeningRules } from './rule-fixes';
-import { easingBudget, easingRollout, loweringReplicas, loweringRequests, pleasingAdmission, raisingPriority } from './size-fixes';
-import { cached, distinct, groupBy } from '../../kubernetes/collections';
-import { NodeMask, overlaps } from '../../scheduler/node-index';
-import { openNodes } from '../../scheduler/plugins';
+import { easingRollout } from './day-two-fixes';
+import { MOST_WORKLOADS, candidatesFor } from './proposals';
+import { RecheckResult, recheck } from './recheck';
+import { cached } from '../../kubernetes/collections';
 import { findPodSources } from '../../workloads/kinds';
 import { Workload } from '../../workloads/workload';
-import { scenariosOf, searchDeployment, workloadIdsOf } from '../assessment';
-import { Failure, Problem } from '../explain/problems';
+import { Problem } from '../explain/problems';
 import { counted } from '../explain/words';
-import { poolFindings } from '../lints/pools';
 import { Model, buildModel } from '../model/build-model';
-import { Fix, Verdict } from '../report';
-import { restore } from '../search/deployment-search';
-import { Scenario } from '../what-ifs/scenario';
-import { ScenarioSearch } from '../what-ifs/scenario-search';
+import { Fix } from '../report';
 
 const MOST_FIXES = 3;
 /** Checking fixes may take this many steps, or else this many times what the check itself took. */
@@ -27,11 +19,6 @@ const CHECKS = 2;
 const MOST_STEPS = 200_000_000;
 /** What it costs to read one object anew, in steps. */
 const STEPS_PER_OBJECT = 1500;
-/** A change to each of more workloads than this is no advice. */
-const MOST_WORKLOADS = 1000;
-
-/** What a second check found: nothing, rollouts that now deadlock, or something worse. */
-type Result = { readonly holds: boolean; readonly deadlocked: readonly Workload[] };
 
 function stepsOf({ simulation, input: { manifests, inventory } }: Model): number {
   return simulation.scheduler.steps + STEPS_PER_OBJECT * (manifests.length + inventory.nodes.length + inventory.objects.length);
@@ -43,8 +30,7 @@ export class FixFinder {
   private isHopeless = false;
   private readonly budget: number;
   private readonly costOfCheck: number;
-  private readonly results = new Map<string, Result>();
-  private readonly poolErrors: number;
+  private readonly results = new Map<string, RecheckResult>();
 
   public constructor(
     private readonly model: Model,
@@ -52,7 +38,6 @@ export class FixFinder {
   ) {
     this.costOfCheck = stepsOf(model);
     this.budget = Math.max(LEAST_STEPS, CHECKS * this.costOfCheck);
-    this.poolErrors = poolFindings(model).length;
   }
 
   /** `others` is how many more problems will ask, so that they get their share of the steps. Undefined if none was tried. */
@@ -68,7 +53,7 @@ export class FixFinder {
     const canAfford = (checks: number): boolean => this.spent + checks * this.costOfCheck <= limit;
     const fixes = new Map<string, Fix>();
     this.results.clear();
-    for (const candidate of this.candidatesFor(problem, rivals)) {
+    for (const candidate of candidatesFor(this.model, problem, rivals)) {
       if (fixes.size < MOST_FIXES && !fixes.has(candidate.id) && canAfford(1)) {
         const fix =
           this.mildest(candidate, canAfford, (attempt) => this.checked(attempt, problem, false)) ??
@@ -79,42 +64,6 @@ export class FixFinder {
       }
     }
     return [...fixes.values()];
-  }
-
-  private candidatesFor(problem: Problem, rivals: readonly Workload[]): Candidate[] {
-    const { model } = this;
-    const { simulation } = model;
-    const { failures, scenario } = problem;
-    restore(model);
-    const original = [...simulation.cluster.nodes];
-    const forEach = (propose: (failure: Failure) => Candidate[]): Candidate[] => {
-      const proposals: Candidate[][] = [];
-      for (const failure of failures.length > MOST_WORKLOADS ? [] : failures) {
-        restore(model, ...failure.runs);
-        if (proposals.push(propose(failure)) === 1 && proposals[0].length === 0) {
-          break;
-        }
-      }
-      return commonTo(proposals);
-    };
-    const first = [
-      ...forEach(pleasingAdmission),
-      ...forEach(easingBudget),
-      ...forEach((failure) => mendingRules(simulation, failure)),
-      ...forEach(({ workload }) => (scenario?.kind === 'rollout' ? easingRollout(workload) : [])),
-      ...forEach((failure) => (failure.cause.rule === 'untolerated-taint' ? tolerating(simulation, failure) : [])),
-    ];
-    restore(model, ...failures[0].runs);
-    return [
-      ...first,
-      ...pinning(simulation, failures[0], rivals),
-      ...addingNodes(simulation, original, problem),
-      ...forEach((failure) => (failure.cause.obstacles.length > 0 ? tolerating(simulation, failure) : [])),
-      ...forEach(loweringRequests),
-      ...forEach((failure) => softeningRules(simulation, failure)),
-      ...forEach((failure) => (scenario ? [] : raisingPriority(simulation, failure))),
-      ...forEach((failure) => (scenario?.kind === 'scale' ? [] : loweringReplicas(failure))),
-    ];
   }
 
   /** Bisects the attempts, on the guess that a more drastic one works wherever a milder one does. */
@@ -151,79 +100,12 @@ export class FixFinder {
     return cached(this.results, both.description, () => this.check(both, problem)).holds ? both : undefined;
   }
 
-  private check(fix: Fix, problem: Problem): Result {
+  private check(fix: Fix, problem: Problem): RecheckResult {
     this.model.input.onProgress?.(`checking a fix: ${fix.description}`);
     const input = withFix(this.model.input, fix);
     const model = buildModel(input, findPodSources(input.manifests, input.customKinds).sources);
-    const result = poolFindings(model).length > this.poolErrors ? { holds: false, deadlocked: [] } : this.recheck(model, problem);
+    const result = recheck(model, this.model, problem, this.problems);
     this.spent += stepsOf(model);
     return result;
   }
-
-  /** The workloads of another finding. In a shortage elsewhere, it is chance which of those that compete there are stranded. */
-  private exposedTo(other: Problem, problem: Problem): string[] {
-    const {
-      workloads,
-      simulation: { cluster },
-    } = this.model;
-    const nodesOf = ({ failures }: Problem): NodeMask[] =>
-      distinct(failures.map(({ trouble }) => openNodes(trouble.pod.type, cluster)));
-    const [theirs, ours] = [nodesOf(other), nodesOf(problem)];
-    const isTheirs = (mask: NodeMask): boolean =>
-      theirs.some((each) => overlaps(mask, each)) && !ours.some((each) => overlaps(mask, each));
-    const isShortage = other.failures[0].cause.rule === 'insufficient-resources' && other.acceptedBecause === undefined;
-    const competitors = [...groupBy(isShortage ? workloads : [], ({ type }) => openNodes(type, cluster))].filter(([mask]) =>
-      isTheirs(mask),
-    );
-    return [...workloadIdsOf(other), ...competitors.flatMap(([, alike]) => alike.map(({ id }) => id))];
-  }
-
-  /** Failures that other findings report are no news. While one of those stops the first deployment, no what-if is played. */
-  private recheck(model: Model, problem: Problem): Result {
-    const others = this.problems.filter((other) => other !== problem);
-    const unfinished = others.filter(({ scenario }) => !scenario);
-    const excused = new Set(unfinished.flatMap((other) => this.exposedTo(other, problem)));
-    const deployment = searchDeployment(model, excused, true);
-    const stillStopped = !deployment.sawEverythingFit && unfinished.some(({ acceptedBecause }) => acceptedBecause === undefined);
-    const fits = deployment.verdict === Verdict.SCHEDULABLE;
-    if (!fits || (!problem.scenario && stillStopped)) {
-      return { holds: fits, deadlocked: [] };
-    }
-    const known = new Set(others.flatMap((other) => this.exposedTo(other, problem).map((id) => `${other.scenario?.label} ${id}`)));
-    const isExcused = ({ label }: Scenario, id: string): boolean => excused.has(id) || known.has(`${label} ${id}`);
-    const failed = new ScenarioSearch(model, deployment, scenariosOf(model), { isExcused, stopAtFailure: true }).outcomes.filter(
-      ({ witnesses }) => witnesses.length > 0,
-    );
-    const onlyRollouts = problem.rule !== 'rollout-deadlock' && failed.every(({ scenario }) => scenario.kind === 'rollout');
-    const deadlocked = onlyRollouts
-      ? distinct(failed.flatMap(({ witnesses }) => witnesses.flatMap(({ troubles }) => troubles.map(({ pod }) => pod.workload))))
-      : [];
-    return { holds: failed.length === 0, deadlocked };
-  }
-}
-
-/** The kinds of fix that every failure has, each made to all of them at once. */
-function commonTo(proposals: readonly Candidate[][]): Candidate[] {
-  if (proposals.length <= 1) {
-    return proposals[0] ?? [];
-  }
-  const byId = proposals.map((candidates) => groupBy(candidates, ({ id }) => id));
-  return [...byId[0]]
-    .filter(([id]) => byId.every((candidates) => candidates.has(id)))
-    .flatMap(([id, variants]) =>
-      variants.map((lead, variant) => {
-        const attempts = lead.attempts.map((attempt, degree) => {
-          const parts = byId
-            .map((candidates) => candidates.get(id)!)
-            .map((own) => (own[variant] ?? own[0]).attempts)
-            .map((own) => own[Math.min(degree, own.length - 1)]);
-          const isOne = parts.every(({ description }) => description === attempt.description);
-          return joinFixes(
-            isOne ? attempt.description : `${attempt.description}, and likewise for ${counted(parts.length - 1, 'other workload')}`,
-            parts,
-          );
-        });
-        return { id, attempts };
-      }),
-    );
 }

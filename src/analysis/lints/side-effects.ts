@@ -18,7 +18,7 @@ const CONSEQUENCES: Record<SideEffect, string> = {
 
 /** Warnings on what runs did that does not change a verdict. */
 export function sideEffectFindings({ deployment, outcomes }: Assessment): Finding[] {
-  const preemptions = [...deployment.preempted].map(([{ id, manifest }, victims]) =>
+  const preemptions = [...deployment.ends.preempted].map(([{ id, manifest }, victims]) =>
     newFinding('preempts-pods', Severity.WARNING, id, `it may preempt ${listed([...victims].map((victim) => victim.id))}`, {
       explanation: [RULES['preempts-pods'].description],
       location: manifest.locate(),

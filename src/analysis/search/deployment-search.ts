@@ -1,10 +1,11 @@
+import { EndStates, isDaemon } from './end-states';
 import { explore, leastMoves } from './explore';
 import { Fingerprints } from './fingerprints';
+import { Run, restore, verdictOf } from './runs';
 import { Strategy, sample } from './sample';
 import { Strategies } from './strategies';
 import { nodeClasses } from './symmetry';
-import { cached, compareRanks, groupBy, sortedBy } from '../../kubernetes/collections';
-import { Change } from '../../scheduler/journal';
+import { groupBy, sortedBy } from '../../kubernetes/collections';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { Workload } from '../../workloads/workload';
 import { Model } from '../model/build-model';
@@ -12,14 +13,7 @@ import { CannotBeBlocked } from '../proofs/always-fits';
 import { Demand, waitingDemands } from '../proofs/demands';
 import { whyNeverFits } from '../proofs/never-fits';
 import { Verdict } from '../report';
-import { Simulation, Trouble } from '../simulation/simulation';
-
-/** A finished run, which the journal can replay from the model's start. */
-export interface Run {
-  readonly changes: readonly Change[];
-  readonly troubles: readonly Trouble[];
-  readonly placements: number;
-}
+import { Simulation } from '../simulation/simulation';
 
 export interface Goal {
   /** Workloads whose failure is known, and is not to hide others'. */
@@ -39,49 +33,22 @@ const RUNS = {
   tight: { least: 12, pods: 3000, most: 200 },
   forStarts: { least: 2, pods: 1000, most: 24 },
 };
-const MOST_STARTS = 200;
 /** A workload is in danger if, after a run, fewer nodes than this could take another of its pods. */
 const COMFORTABLE_NODES = 3;
-
-function isDaemon({ pod }: Trouble): boolean {
-  return pod.pin !== NO_NODE;
-}
-
-function badness(troubles: readonly Trouble[]): number[] {
-  return [troubles.length, -troubles.filter(isDaemon).length];
-}
-
-export function verdictOf(someFit: boolean, someFail: boolean): Verdict {
-  return !someFit ? Verdict.UNSCHEDULABLE : someFail ? Verdict.ORDER_DEPENDENT : Verdict.SCHEDULABLE;
-}
-
-/** Puts the simulation in the model's start state, or in the state after these runs. */
-export function restore({ simulation: { journal }, start }: Model, ...runs: readonly Run[]): void {
-  journal.goTo(
-    start,
-    runs.map(({ changes }) => changes),
-  );
-}
 
 /** Settles the verdict on the first deployment: by a bound, by trying all runs, or else by trying the likeliest to differ. */
 export class DeploymentSearch {
   public knowsAllFitting = false;
-  /** Whether some run placed the excused workloads' pods too. */
-  public sawEverythingFit: boolean;
   /** No run preempts a pod or grows a pool. */
   public readonly movesNoResident: boolean;
-  /** For each workload of the manifests, the other teams' workloads that it preempted in some run. */
-  public readonly preempted = new Map<Workload, Set<Workload>>();
+  public readonly ends: EndStates;
   public readonly demands: readonly Demand[];
   public readonly bound: CannotBeBlocked;
   public readonly strategies: Strategies;
   private readonly simulation: Simulation;
   private readonly byWorkload: ReadonlyMap<Workload, Demand[]>;
-  private readonly seen = new Set<number>();
   private readonly lastStep: number;
-  private readonly fittingRuns: Run[] = [];
   private readonly alwaysFits: boolean;
-  private worstRun?: Run;
   private prints?: Fingerprints;
   private proof?: string;
   private runs = 0;
@@ -95,12 +62,12 @@ export class DeploymentSearch {
   ) {
     restore(model);
     this.simulation = model.simulation;
+    this.ends = new EndStates(model, goal.excused, () => this.fingerprints);
     this.demands = waitingDemands(this.simulation);
     this.bound = new CannotBeBlocked(this.simulation, this.demands);
     this.strategies = new Strategies(this.simulation);
     this.byWorkload = groupBy(this.demands, ({ pod }) => pod.workload);
     this.alwaysFits = this.bound.holdsForAll();
-    this.sawEverythingFit = this.alwaysFits;
     this.proof = this.alwaysFits ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
     this.movesNoResident =
       this.alwaysFits || (!this.simulation.supplier.canGrow && !this.demands.some(({ pod }) => this.simulation.mayPreempt(pod.type)));
@@ -112,19 +79,23 @@ export class DeploymentSearch {
 
   /** Where a bound settles the verdict, a run is made only once something asks for one. */
   public get worst(): Run {
-    if (!this.worstRun) {
+    if (!this.ends.worst) {
       this.run(this.strategies.hardestLast());
     }
-    return this.worstRun!;
+    return this.ends.worst!;
   }
 
-  /** Unlike end states in which every pod runs. */
   public get fitting(): readonly Run[] {
-    return this.worst && this.fittingRuns;
+    return this.worst && this.ends.fitting;
+  }
+
+  /** Whether some run places the excused workloads' pods too. */
+  public get sawEverythingFit(): boolean {
+    return this.alwaysFits || this.ends.complete.length > 0;
   }
 
   public get verdict(): Verdict {
-    return this.alwaysFits ? Verdict.SCHEDULABLE : verdictOf(this.fittingRuns.length > 0, this.worst.troubles.length > 0);
+    return this.alwaysFits ? Verdict.SCHEDULABLE : verdictOf(this.fitting.length > 0, this.worst.troubles.length > 0);
   }
 
   public get proved(): boolean {
@@ -160,7 +131,6 @@ export class DeploymentSearch {
   private settle(): void {
     if (this.worst.troubles.length > 0 && !this.goal.stopAtFailure) {
       this.proof = this.whyNeverFits();
-      // Where a DaemonSet and another pod cannot both fit, users expect to hear of the other.
       if (this.proof && this.worst.troubles.some(isDaemon)) {
         this.run(this.strategies.daemonSetsFirst());
       }
@@ -212,7 +182,8 @@ export class DeploymentSearch {
     restore(this.model);
     sample(this.simulation, strategy);
     this.runs++;
-    this.note();
+    const troubles = this.ends.note();
+    this.lastStranded = troubles.at(this.runs % Math.max(1, troubles.length))?.pod ?? this.lastStranded;
     if (!this.isSettled() && this.fitting.length > 0 && this.runs <= RUNS.roomy.most) {
       this.inDanger = [...new Set([...this.inDanger, ...this.findInDanger()])];
     }
@@ -238,41 +209,13 @@ export class DeploymentSearch {
       return;
     }
     this.explored = true;
-    if (
-      explore(this.simulation, this.fingerprints, { moves: EXHAUSTIVE_MOVES }, () => {
-        this.note();
-        return goOn();
-      })
-    ) {
+    const atRest = (): boolean => {
+      this.ends.note();
+      return goOn();
+    };
+    if (explore(this.simulation, this.fingerprints, { moves: EXHAUSTIVE_MOVES }, atRest)) {
       this.proof ??= 'every order of arrival and every tie was tried';
-      this.knowsAllFitting = this.seen.size <= MOST_STARTS;
-    }
-  }
-
-  /** Takes in the end state that the simulation is in. */
-  private note(): void {
-    const { simulation } = this;
-    const own = simulation.troubles().filter(({ pod }) => pod.workload.own);
-    const troubles = own.filter(({ pod }) => !this.goal.excused.has(pod.workload.id));
-    this.sawEverythingFit ||= own.length === 0;
-    const run = (): Run => ({
-      changes: simulation.journal.since(this.model.start),
-      troubles,
-      placements: simulation.placements.length,
-    });
-    this.lastStranded = troubles.at(this.runs % Math.max(1, troubles.length))?.pod ?? this.lastStranded;
-    if (!this.worstRun || compareRanks(badness(troubles), badness(this.worstRun.troubles)) > 0) {
-      this.worstRun = run();
-    }
-    // A run that costs much is not worth a fingerprint: no two of those are alike.
-    const print = simulation.placements.length > 2000 ? -this.runs : troubles.length === 0 ? this.fingerprints.ofState() : 0;
-    if (troubles.length === 0 && this.seen.size < this.seen.add(print).size && this.seen.size <= MOST_STARTS) {
-      this.fittingRuns.push(run());
-    }
-    for (const { pod, victims } of simulation.preemptions.filter((preemption) => preemption.pod.workload.own)) {
-      victims
-        .filter(({ workload }) => !workload.own)
-        .forEach(({ workload }) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));
+      this.knowsAllFitting = this.ends.keptAll;
     }
   }
 

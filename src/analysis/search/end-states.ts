@@ -1,0 +1,72 @@
+import { Fingerprints } from './fingerprints';
+import { Run } from './runs';
+import { cached, compareRanks } from '../../kubernetes/collections';
+import { NO_NODE } from '../../scheduler/pod';
+import { Workload } from '../../workloads/workload';
+import { Model } from '../model/build-model';
+import { Trouble } from '../simulation/simulation';
+
+const MOST_KEPT = 200;
+/** No two runs of more pods than this are alike, so they are not worth a fingerprint. */
+const MOST_PODS_TO_COMPARE = 2000;
+
+export function isDaemon({ pod }: Trouble): boolean {
+  return pod.pin !== NO_NODE;
+}
+
+/** Where a DaemonSet and another pod cannot both fit, users expect to hear of the other. */
+function badness(troubles: readonly Trouble[]): number[] {
+  return [troubles.length, -troubles.filter(isDaemon).length];
+}
+
+/** What the runs of a first deployment have ended in. */
+export class EndStates {
+  public worst?: Run;
+  /** Unlike end states in which every pod runs. */
+  public readonly complete: Run[] = [];
+  /** Those in which all but the excused workloads' pods do. */
+  public readonly excusable: Run[] = [];
+  /** For each workload of the manifests, the other teams' workloads that it preempted in some run. */
+  public readonly preempted = new Map<Workload, Set<Workload>>();
+  public keptAll = true;
+  private readonly seen = new Set<number>();
+
+  public constructor(
+    private readonly model: Model,
+    private readonly excused: ReadonlySet<string>,
+    private readonly fingerprints: () => Fingerprints,
+  ) {}
+
+  /** The states from which what-ifs begin. */
+  public get fitting(): readonly Run[] {
+    return this.complete.length > 0 ? this.complete : this.excusable;
+  }
+
+  /** Takes in the end state that the simulation is in, and returns its troubles that count. */
+  public note(): readonly Trouble[] {
+    const { simulation, start } = this.model;
+    const own = simulation.troubles().filter(({ pod }) => pod.workload.own);
+    const troubles = own.filter(({ pod }) => !this.excused.has(pod.workload.id));
+    const run = (): Run => ({ changes: simulation.journal.since(start), troubles, placements: simulation.placements.length });
+    if (!this.worst || compareRanks(badness(troubles), badness(this.worst.troubles)) > 0) {
+      this.worst = run();
+    }
+    if (troubles.length === 0 && this.isNew()) {
+      const kept = own.length === 0 ? this.complete : this.excusable;
+      this.keptAll &&= kept.length < MOST_KEPT;
+      if (kept.length < MOST_KEPT) {
+        kept.push(run());
+      }
+    }
+    for (const { pod, victims } of simulation.preemptions.filter((preemption) => preemption.pod.workload.own)) {
+      const strangers = victims.map(({ workload }) => workload).filter((workload) => !workload.own);
+      strangers.forEach((workload) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));
+    }
+    return troubles;
+  }
+
+  private isNew(): boolean {
+    const isLarge = this.model.simulation.placements.length > MOST_PODS_TO_COMPARE;
+    return isLarge || this.seen.size < this.seen.add(this.fingerprints().ofState()).size;
+  }
+}
