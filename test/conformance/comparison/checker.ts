@@ -22,7 +22,11 @@ export function reportOn(dir: string, kubernetesVersion: string): Report {
 }
 
 export function compareCase(dir: string, expected: Expectation = expectationOf(readRecording(dir))): Comparison[] {
-  return compare(reportOn(dir, expected.kubernetes), expected, readDescription(dir).whatIf);
+  const { whatIf } = readDescription(dir);
+  const input = checkInputOf(dir, expected.kubernetes);
+  // Rollouts that were not recorded would only take time.
+  const whatIfs = { ...input.options!.whatIfs, rollouts: whatIf?.rollout !== undefined };
+  return compare(checkManifests({ ...input, options: { ...input.options, whatIfs } }).report, expected, whatIf);
 }
 
 /** Rollouts are checked by default. */

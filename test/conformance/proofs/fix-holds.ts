@@ -14,15 +14,14 @@ export function errorsOf(report: Report): Finding[] {
  */
 export async function proveFix(cluster: ControlPlane, subject: Case, report: Report, finding: Finding, fix: Fix, runCount: number): Promise<void> {
   const { runs } = await record(cluster, { ...withFix(subject, fix), whatIf: whatIfOf(finding, subject) }, runCount);
-  const excused = errorsOf(report)
-    .filter((other) => other !== finding && other.scenario === finding.scenario)
-    .flatMap((other) => [other.workload, ...other.sameCause, ...other.dependents]);
   for (const run of runs) {
     const outcome: Outcome & Partial<WhatIfOutcome> = run.then ?? run;
+    const excused = errorsOf(report)
+      .filter((other) => other !== finding && other.scenario === (run.then && finding.scenario))
+      .flatMap((other) => [other.workload, ...other.sameCause, ...other.dependents]);
     const stranded = Object.entries(outcome.workloads).filter(([, { desired, placed }]) => placed < desired).map(([id]) => id);
     const failing = [...stranded, ...outcome.blocked ?? []];
-    const whatIfWasRun = !finding.scenario || run.then;
-    const isExcused = whatIfWasRun && failing.length > 0 && failing.every((id) => excused.includes(id));
+    const isExcused = failing.length > 0 && failing.every((id) => excused.includes(id));
     if (!outcome.fits && !isExcused) {
       throw new Error(`It does not hold: ${JSON.stringify(run)}`);
     }
