@@ -26,9 +26,9 @@ export function findPreemptions(scheduler: Scheduler, pod: Pod): Preemptions {
   const { length } = cluster.nodes;
   const open = openNodes(pod.type, cluster).has;
   const wanted = Math.max(SAMPLING_THRESHOLD, Math.floor(length / 10));
-  const orderLimit = length < SAMPLING_THRESHOLD ? MOST_ORDERS : 1;
+  const isLarge = length >= SAMPLING_THRESHOLD;
   const byNode: Preemption[][] = [];
-  let complete = true;
+  let complete = !isLarge;
   for (let offset = 0; offset < (pod.pin === NO_NODE ? length : 1) && byNode.length < wanted; offset++) {
     const node = pod.pin === NO_NODE ? (scheduler.nextStart + offset) % length : pod.pin;
     const lower = open[node] ? cluster.podsOn[node].filter(({ type }) => type.priority < pod.type.priority) : [];
@@ -36,9 +36,9 @@ export function findPreemptions(scheduler: Scheduler, pod: Pod): Preemptions {
     cluster.journal.tryOut(() => {
       lower.forEach((victim) => cluster.unbind(victim));
       if (lower.length > 0 && scheduler.fits(pod, node)) {
-        const orders = take(importanceOrders(lower), orderLimit + 1);
-        complete &&= orders.length <= orderLimit;
-        byNode.push(orders.slice(0, orderLimit).map((order) => cluster.journal.tryOut(() => reprieve(scheduler, pod, node, order))));
+        const orders = isLarge ? [sortedBy(lower, ({ type }) => [-type.priority])] : take(importanceOrders(lower), MOST_ORDERS + 1);
+        complete &&= orders.length <= MOST_ORDERS;
+        byNode.push(orders.slice(0, MOST_ORDERS).map((order) => cluster.journal.tryOut(() => reprieve(scheduler, pod, node, order))));
       }
     });
   }
@@ -57,8 +57,9 @@ export function findPreemptions(scheduler: Scheduler, pod: Pod): Preemptions {
 function reprieve(scheduler: Scheduler, pod: Pod, node: number, removed: readonly Pod[]): Preemption {
   const { cluster } = scheduler;
   const guarded = cluster.journal.tryOut(() => {
-    removed.forEach((other) => cluster.bind(other, node));
-    return guardedByBudgets(removed);
+    const covered = removed.filter(({ type }) => type.budgets.length > 0);
+    covered.forEach((other) => cluster.bind(other, node));
+    return guardedByBudgets(covered);
   });
   const victims = sortedBy(removed, (other) => [Number(!guarded.has(other))]).filter((other) => {
     const mark = cluster.journal.mark();

@@ -15,8 +15,8 @@ import { Model } from '../model/build-model';
 import { Finding, Severity, Verdict } from '../report';
 import { RULES } from '../rules';
 import { restore } from '../search/runs';
-import { rolloutLimits } from '../simulation/rollouts';
 import { Simulation } from '../simulation/simulation';
+import { rolloutLimits } from '../simulation/update';
 
 /** `rivals` is the smallest set of other workloads that it takes, where that is known. */
 export function findingOf(model: Model, problem: Problem, rivals: readonly Workload[] | undefined): Finding {

@@ -4,8 +4,8 @@ import { Demand, exhaustedQuota } from '../proofs/demands';
 import { whyNeverFits } from '../proofs/never-fits';
 import { Verdict } from '../report';
 import { DeploymentSearch } from '../search/deployment-search';
-import { rolloutLimits } from '../simulation/rollouts';
 import { Simulation } from '../simulation/simulation';
+import { rolloutLimits } from '../simulation/update';
 
 /** Above this many pairs of a demand and a node, each rollout's run is cheaper than an argument that it is hopeless. */
 const MOST_PAIRS = 2000;

@@ -54,17 +54,19 @@ export function bindVolumes({ claims }: Pod, node: number, { nodes, journal }: C
 export class VolumeBinding implements Filter {
   public readonly reportsAll = true;
   private claims: readonly Claim[] = [];
+  private isTied = false;
   private mayLackVolume = false;
 
   public constructor(private readonly cluster: Cluster) {}
 
   public prepare({ claims }: Pod): void {
     this.claims = claims;
+    this.isTied = claims.some(({ volume }) => volume?.reach);
     this.mayLackVolume = claims.some(({ volume, provisioning }) => !volume && (!provisioning || provisioning.allowed));
   }
 
   public passes(node: number): boolean {
-    return !this.boundElsewhere(node) && !this.withoutVolume(node);
+    return !(this.isTied && this.boundElsewhere(node)) && !this.withoutVolume(node);
   }
 
   public explain(node: number): Obstacle[] {

@@ -46,7 +46,7 @@ export class VolumeRestrictions implements Filter {
   }
 
   public passes(node: number): boolean {
-    return this.claimInUse === undefined && !this.holdsDisk(node);
+    return this.claimInUse === undefined && (this.disks.length === 0 || !this.holdsDisk(node));
   }
 
   public explain(node: number): Obstacle[] {
