@@ -19,7 +19,7 @@ import { messageFinder } from '../scheduler/diagnosis';
 import { Obstacle } from '../scheduler/plugins/plugin';
 import { Pod } from '../scheduler/pod';
 
-const STEPS = 1_000_000;
+const STEPS = 500_000;
 const MOST_RUNS = 24;
 
 /** How many more replicas of a workload get a node, after the rest of the manifests have. */
@@ -38,7 +38,7 @@ export function headroomOf(input: CheckInput, workloadId: string): Headroom {
 
 function scaleOut(model: Model, workload: Templated, strategy: Strategy): Omit<Headroom, 'assumptions'> {
   const { simulation } = model;
-  const chooser = chooserOf(strategy);
+  const chooser = { ...chooserOf(strategy), fillsEveryNode: true };
   restore(model);
   sample(simulation, strategy);
   const preemptionsBefore = simulation.preemptions.length;

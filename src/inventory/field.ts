@@ -4,6 +4,12 @@ import { Manifest } from '../input/manifest';
 import { FieldPath, formatPath } from '../kubernetes/objects';
 import { likelyIntent } from '../kubernetes/spelling';
 
+/** The steps to a field, from the last back. A path is made of them only to report. */
+interface Trail {
+  readonly step: string | number;
+  readonly before?: Trail;
+}
+
 type Locate = (path?: FieldPath) => SourceLocation;
 
 /** A value that a user wrote, in a file or in code. Reading it as the wrong type throws an error that says where. */
@@ -17,7 +23,7 @@ export class Field {
     return new Field(value, () => ({ constructPath: call }));
   }
 
-  public constructor(public readonly value: unknown, private readonly locateInRoot: Locate, private readonly path: FieldPath = []) {}
+  public constructor(public readonly value: unknown, private readonly locateInRoot: Locate, private readonly trail?: Trail) {}
 
   public get isSet(): boolean {
     return this.value !== undefined && this.value !== null;
@@ -32,12 +38,16 @@ export class Field {
   }
 
   public at(...keys: string[]): Field {
-    return keys.reduce((parent: Field, key) => parent.child(key, parent.mapping()[key]), this);
+    let field: Field = this;
+    for (const key of keys) {
+      field = field.child(key, field.mapping()[key]);
+    }
+    return field;
   }
 
   public without(key: string): Field {
     const { [key]: omitted, ...rest } = this.mapping();
-    return new Field(rest, this.locateInRoot, this.path);
+    return new Field(rest, this.locateInRoot, this.trail);
   }
 
   public mapping(): Readonly<Record<string, unknown>> {
@@ -107,8 +117,16 @@ export class Field {
     return this.fail(this.isSet ? `must be ${what}, but is ${describe(this.value)}` : `is missing; it must be ${what}`);
   }
 
+  private get path(): FieldPath {
+    const steps = [];
+    for (let trail = this.trail; trail; trail = trail.before) {
+      steps.unshift(trail.step);
+    }
+    return steps;
+  }
+
   private child(step: string | number, value: unknown): Field {
-    return new Field(value, this.locateInRoot, [...this.path, step]);
+    return new Field(value, this.locateInRoot, { step, before: this.trail });
   }
 }
 

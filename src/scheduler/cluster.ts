@@ -7,6 +7,8 @@ import { ResourceTable } from './resource-table';
 import { Tallies } from './tallies';
 import { KubernetesVersion } from '../kubernetes/version';
 
+export const STALE = 0;
+
 /** A pod's move onto a node or off it. */
 class Move implements Change {
   public constructor(
@@ -31,15 +33,14 @@ export class Cluster {
   public readonly journal = new Journal();
   public readonly nodes: ClusterNode[] = [];
   public readonly podsOn: Pod[][] = [];
-  /** Differs after any change to a node or to its pods. */
-  public readonly revisions: number[] = [];
   /** The pods on nodes, by the index of their type. */
   public readonly podsOfType: readonly Set<Pod>[];
   public readonly resources: ResourceTable;
   /** These two are made anew when nodes come or go, so holders must check that theirs are current. */
   public index = new NodeIndex(this.nodes);
   public tallies: Tallies;
-  private lastRevision = 0;
+  /** A number that the scheduler keeps for each node. Any change to the node or to its pods makes it STALE. */
+  public memo: Int32Array;
 
   public constructor(
     nodes: readonly ClusterNode[],
@@ -49,6 +50,7 @@ export class Cluster {
     this.podsOfType = podSets.types.map(() => new Set());
     this.resources = new ResourceTable(podSets.types);
     this.tallies = new Tallies(this.podsOfType);
+    this.memo = new Int32Array(nodes.length);
     nodes.forEach((node) => this.append(node));
   }
 
@@ -75,7 +77,7 @@ export class Cluster {
     const set = (value: ClusterNode) => (): void => {
       this.podsOn[node].forEach((pod) => this.tallies.update(pod, -1));
       this.nodes[node] = value;
-      this.revisions[node] = ++this.lastRevision;
+      this.memo[node] = STALE;
       this.index.refresh(node);
       this.podsOn[node].forEach((pod) => this.tallies.update(pod, 1));
     };
@@ -86,6 +88,7 @@ export class Cluster {
     const thenReindex = (change: () => void) => (): void => {
       change();
       this.index = new NodeIndex(this.nodes);
+      this.memo = new Int32Array(this.nodes.length);
       this.dropTallies();
     };
     this.journal.record(
@@ -120,13 +123,12 @@ export class Cluster {
   private append(node: ClusterNode): void {
     const index = this.nodes.push(node) - 1;
     this.podsOn.push([]);
-    this.revisions[index] = ++this.lastRevision;
     this.resources.setNode(index, node);
   }
 
   private count(pod: Pod, change: number): void {
     const { type, node } = pod;
-    this.revisions[node] = ++this.lastRevision;
+    this.memo[node] = STALE;
     this.resources.update(type, node, change);
     this.tallies.update(pod, change);
     if (pod.claims.length + type.quotaCharges.length + type.budgets.length > 0) {

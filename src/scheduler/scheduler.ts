@@ -1,4 +1,4 @@
-import { Cluster } from './cluster';
+import { Cluster, STALE } from './cluster';
 import { Filters, Scores, filtersOf, openNodes, scoresOf } from './plugins';
 import { Candidates, Filter } from './plugins/plugin';
 import { isInlineDisk } from './plugins/volume-restrictions';
@@ -29,16 +29,15 @@ export class Scheduler {
   private plugins: (Plugins | undefined)[] = [];
   private pluginsMadeWith?: Tallies;
   private candidates = newCandidates(0);
-  // For each node: the local score, or REJECTED, of the type and revision for which it was last asked.
-  private localScores = new Int32Array(0);
-  private scoredTypes = new Int32Array(0);
-  private scoredRevisions = new Int32Array(0);
+  /** Whose local scores the cluster's memo holds. */
+  private memoOwner?: Plugins;
 
   public constructor(public readonly cluster: Cluster) {}
 
   /** The nodes that tie for the best score; none if the pod fits nowhere. The next call overwrites them. */
-  public bestNodes(pod: Pod): Int32Array {
-    const { nodes, totals, count } = this.findCandidates(pod, sampleSize(this.cluster.nodes.length));
+  public bestNodes(pod: Pod, anyWithRoom = false): Int32Array {
+    const takesFirst = anyWithRoom && this.pluginsFor(pod).filters.wide.length === 0;
+    const { nodes, totals, count } = this.findCandidates(pod, takesFirst ? 1 : sampleSize(this.cluster.nodes.length));
     const { relative } = this.pluginsFor(pod).scores!;
     for (let index = 0; count > 1 && index < relative.length; index++) {
       relative[index].plugin.addTo(this.candidates, relative[index].weight);
@@ -80,36 +79,38 @@ export class Scheduler {
     for (const filter of plugins.filters.wide) {
       filter.prepare?.(pod);
     }
+    if (this.memoOwner !== plugins) {
+      this.memoOwner = plugins;
+      this.cluster.memo.fill(STALE);
+    }
     this.candidates.count = 0;
     if (pod.pin !== NO_NODE) {
-      this.scan(pod.type.index, plugins, pod.pin, pod.pin + 1, limit);
+      this.scan(plugins, pod.pin, pod.pin + 1, limit);
       this.steps += STEPS_PER_POD;
       return this.candidates;
     }
     const start = length < SAMPLING_THRESHOLD ? 0 : this.nextStart % length;
-    const examined = this.scan(pod.type.index, plugins, start, length, limit) + this.scan(pod.type.index, plugins, 0, start, limit);
+    const examined = this.scan(plugins, start, length, limit) + this.scan(plugins, 0, start, limit);
     this.steps += examined + STEPS_PER_POD;
     this.nextStart = start + examined;
     return this.candidates;
   }
 
   /** Adds the feasible nodes of a range to the candidates until there are enough, and returns how many it looked at. */
-  private scan(type: number, { open, filters: { local, wide }, scores }: Plugins, from: number, to: number, limit: number): number {
-    const { localScores, scoredTypes, scoredRevisions, cluster: { revisions } } = this;
+  private scan(plugins: Plugins, from: number, to: number, limit: number): number {
+    const { memo } = this.cluster;
+    const { wide } = plugins.filters;
     const { nodes, totals } = this.candidates;
+    // Most pods have one such filter or none, and V8 inlines a call that is made from here alone.
+    const [first, ...rest] = wide;
     let { count } = this.candidates;
     let node = from;
     for (; node < to && count < limit; node++) {
-      if (open[node] === 0) {
-        continue;
+      let score = memo[node];
+      if (score === STALE) {
+        score = memo[node] = localScore(plugins, node);
       }
-      if (scoredRevisions[node] !== revisions[node] || scoredTypes[node] !== type) {
-        scoredTypes[node] = type;
-        scoredRevisions[node] = revisions[node];
-        localScores[node] = passesAll(local, node) ? localScore(scores!.local, node) : REJECTED;
-      }
-      const score = localScores[node];
-      if (score !== REJECTED && passesAll(wide, node)) {
+      if (score !== REJECTED && (first === undefined || (first.passes(node) && (rest.length === 0 || passesAll(rest, node))))) {
         nodes[count] = node;
         totals[count++] = score;
       }
@@ -144,9 +145,6 @@ export class Scheduler {
     this.plugins = new Array(podSets.types.length);
     this.pluginsMadeWith = tallies;
     this.candidates = newCandidates(nodes.length);
-    this.localScores = new Int32Array(nodes.length);
-    this.scoredTypes = new Int32Array(nodes.length);
-    this.scoredRevisions = new Int32Array(nodes.length);
     this.steps += 20 * nodes.length;
   }
 }
@@ -169,10 +167,15 @@ function passesAll(filters: readonly Filter[], node: number): boolean {
   return true;
 }
 
-function localScore(scores: Scores['local'], node: number): number {
-  let total = 0;
-  for (let index = 0; index < scores.length; index++) {
-    total += scores[index].weight * scores[index].plugin.score(node);
+/** REJECTED, or the sum of the local scores. It begins at 1, so that it is never STALE. */
+function localScore({ open, filters, scores }: Plugins, node: number): number {
+  if (open[node] === 0 || !passesAll(filters.local, node)) {
+    return REJECTED;
+  }
+  const { local } = scores!;
+  let total = 1;
+  for (let index = 0; index < local.length; index++) {
+    total += local[index].weight * local[index].plugin.score(node);
   }
   return total;
 }

@@ -30,8 +30,6 @@ const RULE_BY_OBSTACLE: readonly (readonly [RuleId, ...Obstacle['kind'][]])[] = 
   ['insufficient-resources', 'resource'],
 ];
 
-const MOST_NODES_TO_NAME_A_CAUSE = 64;
-
 /** The nodes that the pod could be asked about at all. */
 export function nodesInQuestion({ cluster }: Simulation, { pin, type }: Pod): number[] {
   if (pin !== NO_NODE) {
@@ -46,7 +44,8 @@ export function openNodesOf(simulation: Simulation, pod: Pod): number[] {
   return nodesInQuestion(simulation, pod).filter((node) => has[node] && !simulation.cluster.nodes[node].lost);
 }
 
-export function causeOf(simulation: Simulation, { pod, kind }: Trouble): Cause {
+/** Of more open nodes than `mostNodes`, it looks at a sample. */
+export function causeOf(simulation: Simulation, { pod, kind }: Trouble, mostNodes = Infinity): Cause {
   const { type, claims } = pod;
   if (kind !== 'waiting') {
     return {
@@ -65,10 +64,10 @@ export function causeOf(simulation: Simulation, { pod, kind }: Trouble): Cause {
   if (type.spec.schedulingGates?.length) {
     return { rule: 'scheduling-gated', obstacles: [] };
   }
-  return claims.some(({ obstacle }) => obstacle) ? { rule: 'volume-unavailable', obstacles: [] } : causeOnNodes(simulation, pod);
+  return claims.some(({ obstacle }) => obstacle) ? { rule: 'volume-unavailable', obstacles: [] } : causeOnNodes(simulation, pod, mostNodes);
 }
 
-function causeOnNodes(simulation: Simulation, pod: Pod): Cause {
+function causeOnNodes(simulation: Simulation, pod: Pod, mostNodes: number): Cause {
   const { type } = pod;
   const { cluster, scheduler } = simulation;
   const open = openNodesOf(simulation, pod);
@@ -83,7 +82,7 @@ function causeOnNodes(simulation: Simulation, pod: Pod): Cause {
     };
   }
   const obstaclesOn = obstacleFinder(scheduler, pod);
-  const stride = Math.ceil(open.length / MOST_NODES_TO_NAME_A_CAUSE);
+  const stride = Math.max(1, Math.floor(open.length / mostNodes));
   const obstacles = smallestCover(open.filter((_, index) => index % stride === 0).map(obstaclesOn));
   const isTooLarge = (node: number): boolean => podsThatFit(type.requests, cluster.nodes[node]) < 1;
   if (type.spec.nodeName) {

@@ -1,4 +1,5 @@
 import { nodesInQuestion } from './cause';
+import { nodeRequirementsOf } from './near-misses';
 import { domainNoun, listed, nameOfWorkload } from './words';
 import { cached, distinct, groupBy, maxOf, sortedBy } from '../../kubernetes/collections';
 import { describeAmount } from '../../kubernetes/quantity';
@@ -48,12 +49,7 @@ export function nodeReasons(simulation: Simulation, pods: readonly Pod[]): NodeG
   const shown = groups.slice(0, MOST_GROUPS).map((alike) => ({
     names: firstNames(alike),
     count: alike.length,
-    reasons: alike[0].reasons.map((reason) =>
-      withFreeAmount(
-        reason,
-        alike.flatMap(({ obstacles }) => obstacles),
-      ),
-    ),
+    reasons: withFreeAmounts(alike[0].reasons, alike.flatMap(({ obstacles }) => obstacles)),
   }));
   const rest = groups.slice(MOST_GROUPS).flat();
   const restReasons = distinct(rest.flatMap(({ reasons }) => reasons));
@@ -72,14 +68,13 @@ function shortOf(resource: string): string {
   return resource === 'pods' ? 'no pod slot is free' : `too little ${resource}`;
 }
 
-function withFreeAmount(reason: string, obstacles: readonly Obstacle[]): string {
-  const short = obstacles.flatMap((obstacle) =>
-    obstacle.kind === 'resource' && obstacle.resource !== 'pods' && shortOf(obstacle.resource) === reason ? obstacle : [],
-  );
-  const most = maxOf(short, ({ free }) => free);
-  return short.length === 0
-    ? reason
-    : `${reason} (${short.every(({ free }) => free === most) ? '' : 'at most '}${describeAmount(short[0].resource, most)} free)`;
+function withFreeAmounts(reasons: readonly string[], obstacles: readonly Obstacle[]): string[] {
+  const shortages = obstacles.filter((obstacle) => obstacle.kind === 'resource').filter(({ resource }) => resource !== 'pods');
+  const byReason = new Map([...groupBy(shortages, ({ resource }) => resource)].map(([resource, short]) => {
+    const most = maxOf(short, ({ free }) => free);
+    return [shortOf(resource), ` (${short.every(({ free }) => free === most) ? '' : 'at most '}${describeAmount(resource, most)} free)`];
+  }));
+  return reasons.map((reason) => reason + (byReason.get(reason) ?? ''));
 }
 
 /** The parts of a pod's node selection that a node does not meet. */
@@ -98,6 +93,8 @@ function unmetSelection(spec: PodSpec, node: ClusterNode): string[] {
 
 /** Puts one pod's obstacles in words. */
 export class Wording {
+  private selectedKeys?: string[];
+  private readonly selections = new Map<string, string>();
   private readonly holders = new Map<string, Map<number, Pod[]>>();
 
   public constructor(
@@ -120,7 +117,7 @@ export class Wording {
       case 'node-name':
         return `is not ${this.pod.type.spec.nodeName}`;
       case 'selector':
-        return `does not match ${listed(unmetSelection(this.pod.type.spec, node))}`;
+        return this.selection(node);
       case 'os':
         return `does not run ${this.pod.type.spec.os?.name}`;
       case 'port':
@@ -147,6 +144,14 @@ export class Wording {
       case 'repelled':
         return this.repulsion(obstacle, index);
     }
+  }
+
+  /** Nodes with the same values of the selected labels miss the same requirements. */
+  private selection(node: ClusterNode): string {
+    const { spec } = this.pod.type;
+    this.selectedKeys ??= nodeRequirementsOf(spec).map(({ key }) => key);
+    const values = this.selectedKeys.map((key) => node.labels[key] ?? '!').join();
+    return cached(this.selections, values, () => `does not match ${listed(unmetSelection(spec, node))}`);
   }
 
   private repulsion(obstacle: Relation & { kind: string }, node: number): string {

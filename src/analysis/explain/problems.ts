@@ -45,6 +45,9 @@ export const MOST_SEPARATE_FINDINGS = 10;
 /** Beyond this many, so are findings that differ in the label or class at fault, since each takes a look at every node. */
 const MOST_EXPLAINED = 200;
 
+/** How many nodes are looked at to name a cause: for each kind of stranded pod, and for all of them to share. */
+const NODES_SAMPLED = { each: 12, shared: 500 };
+
 const SCENARIO_RULES: Record<ScenarioKind, RuleId> = {
   rollout: 'rollout-deadlock',
   drain: 'drain-strands-pods',
@@ -59,9 +62,10 @@ export function problemsIn(model: Model, setting: Setting, acceptances: Acceptan
   const { runs, scenario } = setting;
   restore(model, ...runs);
   const causes = new Map<string, Cause>();
+  const mostNodes = NODES_SAMPLED.each + NODES_SAMPLED.shared / distinctBy(runs.at(-1)!.troubles, ({ pod }) => pod.identity).length;
   const found = [...groupBy(runs.at(-1)!.troubles, ({ pod }) => pod.workload)].map(([workload, troubles]): Failure => {
     const trouble = troubles.find(({ kind }) => kind === 'unevicted') ?? troubles[0];
-    const cause = cached(causes, `${trouble.kind} ${trouble.pod.identity}`, () => causeOf(model.simulation, trouble));
+    const cause = cached(causes, `${trouble.kind} ${trouble.pod.identity}`, () => causeOf(model.simulation, trouble, mostNodes));
     return { workload, trouble, cause, runs, pods: troubles.filter(({ kind }) => kind === trouble.kind).map(({ pod }) => pod) };
   });
   const failures = withSeparateShortages(model.simulation, found);

@@ -7,6 +7,7 @@ import { Strategies } from './strategies';
 import { nodeClasses } from './symmetry';
 import { groupBy, sortedBy } from '../../kubernetes/collections';
 import { NO_NODE, Pod } from '../../scheduler/pod';
+import { SAMPLING_THRESHOLD } from '../../scheduler/scheduler';
 import { Workload } from '../../workloads/workload';
 import { Model } from '../model/build-model';
 import { CannotBeBlocked } from '../proofs/always-fits';
@@ -49,6 +50,8 @@ export class DeploymentSearch {
   private readonly byWorkload: ReadonlyMap<Workload, Demand[]>;
   private readonly lastStep: number;
   private readonly alwaysFits: boolean;
+  /** The demands that the bound does not show to be safe. */
+  private readonly unproved: readonly Demand[];
   private prints?: Fingerprints;
   private proof?: string;
   private runs = 0;
@@ -68,6 +71,8 @@ export class DeploymentSearch {
     this.strategies = new Strategies(this.simulation);
     this.byWorkload = groupBy(this.demands, ({ pod }) => pod.workload);
     this.alwaysFits = this.bound.holdsForAll();
+    const isSmall = this.simulation.cluster.nodes.length < SAMPLING_THRESHOLD;
+    this.unproved = this.alwaysFits ? [] : this.demands.filter((demand) => !(isSmall && this.bound.holdsFor(demand)));
     this.proof = this.alwaysFits ? 'in no order can the other pods fill all the nodes that a pod may use' : undefined;
     this.movesNoResident =
       this.alwaysFits || (!this.simulation.supplier.canGrow && !this.demands.some(({ pod }) => this.simulation.mayPreempt(pod.type)));
@@ -167,7 +172,7 @@ export class DeploymentSearch {
       const others = runs % 2 === 1 && runs < 12 ? strategies.hardestFirst() : strategies.atRandom();
       return runs === 1 || runs % 3 === 0 ? others : strategies.inFavourOf(lastStranded!, others);
     }
-    const victims = inDanger.length > 0 ? inDanger : this.demands.map(({ pod }) => pod);
+    const victims = inDanger.length > 0 ? inDanger : this.unproved.map(({ pod }) => pod);
     if (runs % 3 === 0 || victims.length === 0) {
       return strategies.atRandom();
     }
@@ -190,7 +195,7 @@ export class DeploymentSearch {
   }
 
   private findInDanger(): Pod[] {
-    const room = this.demands.map(({ pod, pins }) => {
+    const room = this.unproved.map(({ pod, pins }) => {
       const wanted = pins?.length ?? COMFORTABLE_NODES;
       return { pod, wanted, nodes: this.simulation.scheduler.feasibleNodes({ ...pod, pin: NO_NODE }, wanted).length };
     });

@@ -126,7 +126,7 @@ export class Simulation {
     if (isNeverTried(pod) || pod.type.quotaCharges.some(exceeds)) {
       return false;
     }
-    const best = this.scheduler.bestNodes(pod);
+    const best = this.scheduler.bestNodes(pod, chooser.fillsEveryNode);
     if (best.length > 0) {
       return this.place(pod, chooser.pickNode(best, pod), NO_VICTIMS);
     }

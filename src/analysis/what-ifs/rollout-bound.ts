@@ -1,5 +1,7 @@
+import { openNodes } from '../../scheduler/plugins';
 import { PodType } from '../../scheduler/pod-type';
 import { Templated } from '../model/pod-factory';
+import { CannotBeBlocked } from '../proofs/always-fits';
 import { Demand, exhaustedQuota } from '../proofs/demands';
 import { whyNeverFits } from '../proofs/never-fits';
 import { Verdict } from '../report';
@@ -9,6 +11,7 @@ import { rolloutLimits } from '../simulation/update';
 
 /** Above this many pairs of a demand and a node, each rollout's run is cheaper than an argument that it is hopeless. */
 const MOST_PAIRS = 2000;
+const FEW_REPLICAS = 16;
 
 /**
  * A stuck rollout has at most the replicas running beside the pod that waits, and one fewer if a pod may be unavailable.
@@ -34,6 +37,17 @@ export function rolloutBound(workload: Templated, simulation: Simulation, deploy
   const isHopeless = unavailable === 0 && !own.pins && demands.length * simulation.cluster.nodes.length < MOST_PAIRS
     && hardRulesOf(workload.type) === hardRulesOf(workload.nextType!) && whyNeverFits(simulation, withOwn(oneMore), [oneMore]);
   return isHopeless ? Verdict.UNSCHEDULABLE : undefined;
+}
+
+/** Whether all new pods would find a node even if no old one left. It costs as much as a run of a few pods does. */
+export function hasRoomForBothRevisions(workload: Templated, simulation: Simulation): boolean {
+  const { replicas, source, nextType } = workload;
+  if (source.controller !== 'Deployment' || replicas < FEW_REPLICAS || simulation.queues.size > 0) {
+    return false;
+  }
+  const pod = simulation.factory.replica(workload, 0, nextType);
+  const demand = { pod, count: replicas, open: openNodes(pod.type, simulation.cluster), onePerNode: false };
+  return pod.claims.length === 0 && new CannotBeBlocked(simulation, [demand]).holdsForAll();
 }
 
 /** These differ between revisions where matchLabelKeys names the revision's label. */

@@ -20,7 +20,7 @@ export interface ScenarioGoal {
   readonly stopAtFailure: boolean;
 }
 
-const SAMPLING_STEPS = 600_000;
+const SAMPLING_STEPS = 400_000;
 const EXHAUSTIVE_MOVES = 10_000;
 const MOST_LEFTOVER_PAIRS = 2000;
 const ROUNDS = 32;
@@ -95,7 +95,8 @@ export class ScenarioSearch {
       model,
       deployment: { fitting, strategies },
     } = this;
-    const start = fitting[round % fitting.length];
+    // The last run is still in place, so it goes first.
+    const start = fitting.at(-1 - (round % fitting.length))!;
     const open = this.open();
     if (open.length > 0) {
       restore(model, start);
@@ -107,6 +108,11 @@ export class ScenarioSearch {
       const { variants, mirrors = [], label, target } = outcome.scenario;
       const strategy = (): Strategy =>
         round === 0 ? strategies.hardestLast() : round === 1 ? strategies.hardestFirst() : strategies.atRandom();
+      if (outcome.scenario.endsWellFromHere?.()) {
+        outcome.someFit = true;
+        outcome.size = Infinity;
+        return;
+      }
       const fits = (variant: Variant): boolean =>
         this.play(outcome, variant, () => {
           model.input.onProgress?.(`${label}: ${target} (${index + 1} of ${open.length})`);

@@ -28,6 +28,8 @@ export interface Scenario {
   readonly alike?: string[];
   /** The NoExecute taint by which pods leave, and how long after the event it comes. */
   readonly eviction?: { readonly taint: Taint; readonly afterSeconds: number };
+  /** Whether a bound shows that every run from the present state ends well, so that none need be made. */
+  readonly endsWellFromHere?: () => boolean;
   /** A verdict that a bound proves. It is asked in the model's start state. */
   bound?(deployment: DeploymentSearch): Verdict | undefined;
 }

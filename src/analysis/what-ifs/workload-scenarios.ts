@@ -1,4 +1,4 @@
-import { rolloutBound } from './rollout-bound';
+import { hasRoomForBothRevisions, rolloutBound } from './rollout-bound';
 import { Scenario } from './scenario';
 import { InputError, LIMITS } from '../../input';
 import { range, sumOf } from '../../kubernetes/collections';
@@ -32,6 +32,7 @@ export function workloadScenarios(model: Model, { rollouts = true, rolloutAllAtO
       target: workload.id,
       label: 'rollout',
       variants: () => [{ when: `When ${workload.source.owner.name} is updated`, nodes: [], begin: rollOut([workload]) }],
+      endsWellFromHere: () => hasRoomForBothRevisions(workload, model.simulation),
       bound: (deployment) => rolloutBound(workload, model.simulation, deployment),
     })),
     ...(rolloutAllAtOnce

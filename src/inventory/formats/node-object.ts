@@ -13,6 +13,9 @@ const SECTIONS: Readonly<Record<string, readonly string[]>> = {
   status: ['allocatable', 'capacity', 'conditions'],
 };
 
+const SECTION_NAMES = Object.keys(SECTIONS);
+const soundLayouts = new Set<string>();
+
 const CONDITION_TAINTS = new Map<string, readonly Taint[]>([
   ['Ready=false', [{ key: NOT_READY_KEY, effect: 'NoSchedule' }, { key: NOT_READY_KEY, effect: 'NoExecute' }]],
   ['Ready=unknown', [{ key: UNREACHABLE_KEY, effect: 'NoSchedule' }, { key: UNREACHABLE_KEY, effect: 'NoExecute' }]],
@@ -44,16 +47,23 @@ export function readNodeObject(source: Field): ListedNode {
 }
 
 function refuseStrayFields(node: Field): void {
-  node.refuseSlips(Object.keys(SECTIONS));
-  for (const [section, keys] of Object.entries(SECTIONS)) {
-    node.at(section).refuseSlips(keys);
-    for (const wrongPlace of [node, ...Object.keys(SECTIONS).filter((other) => other !== section).map((other) => node.at(other))]) {
-      const stray = keys.find((key) => key in wrongPlace.mapping());
+  // Nearly all nodes of a file have the same keys, so each layout is looked at once.
+  const places = [node, ...SECTION_NAMES.map((section) => node.at(section))];
+  const layout = JSON.stringify(places.map((place) => Object.keys(place.mapping())));
+  if (soundLayouts.has(layout)) {
+    return;
+  }
+  node.refuseSlips(SECTION_NAMES);
+  SECTION_NAMES.forEach((section, index) => {
+    const home = places[index + 1].refuseSlips(SECTIONS[section]);
+    for (const wrongPlace of places.filter((place) => place !== home)) {
+      const stray = SECTIONS[section].find((key) => key in wrongPlace.mapping());
       if (stray !== undefined) {
         wrongPlace.at(stray).fail(`is in the wrong place: it belongs under ${section}`);
       }
     }
-  }
+  });
+  soundLayouts.add(layout);
 }
 
 function taintsOfCondition(condition: Field): readonly Taint[] {

@@ -5,7 +5,8 @@ import { Cluster } from '../cluster';
 import { NO_DOMAIN, Topology } from '../node-index';
 import { PodType } from '../pod-type';
 
-const IGNORED = -1;
+/** So far below zero that no crowding makes up for it. */
+const UNSCORED = -(2 ** 30);
 
 export class PodTopologySpreadScore implements RelativeScore {
   private readonly counts: readonly SpreadCount[];
@@ -20,36 +21,35 @@ export class PodTopologySpreadScore implements RelativeScore {
 
   public addTo(candidates: Candidates, weight: number): void {
     const { nodes, raw, totals, count } = candidates;
+    const { scored, counts } = this;
     let scoredNodes = count;
     raw.fill(0, 0, count);
-    for (let index = 0; this.scored !== undefined && index < count; index++) {
-      if (this.scored[nodes[index]] === 0) {
-        raw[index] = -Infinity;
+    for (let index = 0; scored !== undefined && index < count; index++) {
+      if (scored[nodes[index]] === 0) {
+        raw[index] = UNSCORED;
         scoredNodes--;
       }
     }
-    for (const spreadCount of this.counts) {
+    for (const spreadCount of counts) {
       const domains = spreadCount.topology.key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(candidates, spreadCount.topology);
       addCrowding(candidates, spreadCount, Math.log(domains + 2));
     }
     let min = 2 ** 30;
     let max = 0;
     for (let index = 0; index < count; index++) {
-      const value = rounded(raw[index]);
-      min = value < min && value !== IGNORED ? value : min;
-      max = value > max ? value : max;
-    }
-    for (let index = 0; (min < max || scoredNodes < count) && index < count; index++) {
-      const value = rounded(raw[index]);
-      if (value !== IGNORED) {
-        totals[index] += weight * (value === min ? MAX_SCORE : ((MAX_SCORE * (max + min - value)) / max) | 0);
+      const value = (raw[index] + 0.5) | 0;
+      if (value > max) {
+        max = value;
+      }
+      if (value < min && value >= 0) {
+        min = value;
       }
     }
+    for (let index = 0; (min < max || scoredNodes < count) && index < count; index++) {
+      const value = (raw[index] + 0.5) | 0;
+      totals[index] += weight * (value < 0 ? 0 : max === 0 ? MAX_SCORE : ((MAX_SCORE * (max + min - value)) / max) | 0);
+    }
   }
-}
-
-function rounded(raw: number): number {
-  return raw < 0 ? IGNORED : (raw + 0.5) | 0;
 }
 
 /** Nodes without the label count as one more domain. */

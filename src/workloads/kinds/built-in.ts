@@ -103,7 +103,10 @@ function jobRun(object: KubeObject, jobSpec: FieldPath): PodSet {
 
 function pod(object: KubeObject): PodSet {
   const template = { metadata: object.metadata, spec: valueAt<PodSpec>(object, ['spec']) };
-  return { ...naming(object), ...POD_PATHS, controller: 'Pod', template, identity: selectorOf(object.metadata?.labels), replicas: 1 };
+  // Pods can come in tens of thousands, and spreading objects is slow.
+  const { id, namespace, owner } = naming(object);
+  const { paths, writable } = POD_PATHS;
+  return { id, namespace, owner, paths, writable, controller: 'Pod', template, identity: selectorOf(object.metadata?.labels), replicas: 1 };
 }
 
 export const BUILT_IN_KINDS: readonly Kind[] = [
