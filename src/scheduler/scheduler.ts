@@ -16,6 +16,9 @@ const MOST_TALLY_CELLS = 8_000_000;
 interface Plugins {
   readonly open: Uint8Array;
   readonly filters: Filters;
+  /** Most pods have one wide filter or none, and V8 inlines a call that is made from one place alone. */
+  readonly firstWide?: Filter;
+  readonly otherWide?: readonly Filter[];
   /** Made on first use, since proofs and explanations need only the filters. */
   scores?: Scores;
 }
@@ -99,10 +102,8 @@ export class Scheduler {
   /** Adds the feasible nodes of a range to the candidates until there are enough, and returns how many it looked at. */
   private scan(plugins: Plugins, from: number, to: number, limit: number): number {
     const { memo } = this.cluster;
-    const { wide } = plugins.filters;
+    const { firstWide: first, otherWide: rest } = plugins;
     const { nodes, totals } = this.candidates;
-    // Most pods have one such filter or none, and V8 inlines a call that is made from here alone.
-    const [first, ...rest] = wide;
     let { count } = this.candidates;
     let node = from;
     for (; node < to && count < limit; node++) {
@@ -110,7 +111,7 @@ export class Scheduler {
       if (score === STALE) {
         score = memo[node] = localScore(plugins, node);
       }
-      if (score !== REJECTED && (first === undefined || (first.passes(node) && (rest.length === 0 || passesAll(rest, node))))) {
+      if (score !== REJECTED && (first === undefined || (first.passes(node) && (rest === undefined || passesAll(rest, node))))) {
         nodes[count] = node;
         totals[count++] = score;
       }
@@ -137,7 +138,9 @@ export class Scheduler {
     const { cluster } = this;
     const usesVolumes = hasClaims || (type.spec.volumes?.some(isInlineDisk) ?? false);
     this.steps += 3 * STEPS_PER_POD;
-    return { open: openNodes(type, cluster).has, filters: filtersOf(type, cluster, usesVolumes), scores: undefined };
+    const filters = filtersOf(type, cluster, usesVolumes);
+    const [firstWide, ...others] = filters.wide;
+    return { open: openNodes(type, cluster).has, filters, firstWide, otherWide: others.length > 0 ? others : undefined, scores: undefined };
   }
 
   private startAfresh(): void {

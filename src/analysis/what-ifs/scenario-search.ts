@@ -4,8 +4,8 @@ import { distinctBy } from '../../kubernetes/collections';
 import { Model } from '../model/build-model';
 import { Verdict } from '../report';
 import { DeploymentSearch } from '../search/deployment-search';
-import { Run, restore, verdictOf } from '../search/runs';
 import { Allowance, explore } from '../search/explore';
+import { Run, restore, verdictOf } from '../search/runs';
 import { Strategy, sample } from '../search/sample';
 import { Trouble } from '../simulation/simulation';
 
