@@ -41,6 +41,9 @@ function scaleOut(model: Model, workload: Templated, strategy: Strategy): Omit<H
   const chooser = { ...chooserOf(strategy), fillsEveryNode: true };
   restore(model);
   sample(simulation, strategy);
+  if (simulation.troubles().some(({ pod }) => pod.workload.own)) {
+    model.context.assumptions.add('In some runs the manifests themselves do not fit; a check says why.');
+  }
   const preemptionsBefore = simulation.preemptions.length;
   let added = 0;
   let stuck = simulation.troubles().find(({ pod, kind }) => kind === 'waiting' && pod.workload === workload)?.pod;

@@ -90,13 +90,13 @@ function explainStrategy(simulation: Simulation, { workload, pods }: Failure): s
   if (surge === 0 || !pods[0].workload.own) {
     return ['An old pod is removed, and its successor then finds no place.'];
   }
-  const limits =
-    strategy?.rollingUpdate?.maxUnavailable !== undefined
-      ? `Its strategy${writtenAt(workload, 'strategy')}`
-      : `The default strategy (maxUnavailable 25% of ${total}, rounded down)`;
+  const given = strategy?.rollingUpdate?.maxUnavailable;
+  const setting = typeof given === 'number' ? `maxUnavailable ${given}` : `maxUnavailable ${given ?? '25%'} of ${total}, rounded down`;
+  const subject = given === undefined && controller === 'Deployment' ? 'The default strategy' : `Its strategy${writtenAt(workload, 'strategy')}`;
+  const limits = controller === 'Deployment' ? `${subject}, with ${setting},` : `${subject}, with maxSurge,`;
   return [
     unavailable === 0
-      ? `${limits} lets no old pod go before a new one runs, and the new one cannot start beside ${total === 1 ? 'the old one' : `the ${total} old ones`}.`
+      ? `${limits} lets no old pod go before a new one runs, and the new one cannot start beside ${total === 1 || controller === 'DaemonSet' ? 'the old one' : `the ${total} old ones`}.`
       : `${limits} lets ${unavailable} of the ${counted(total, 'pod')} go early, which does not make room for a new one.`,
   ];
 }
