@@ -1,5 +1,6 @@
 import { PodType, Term } from './pod-type';
 import { cached, distinct, groupBy, sortedBy } from '../kubernetes/collections';
+import { labelValue } from '../kubernetes/labels';
 import { matchesAll, matchesSelector } from '../kubernetes/selectors';
 import { Requirement } from '../kubernetes/types';
 import { Context } from '../workloads/context';
@@ -22,7 +23,7 @@ const SMALL_SET = 64;
 /** Answers, once for each distinct selector, which pods it matches. */
 export class PodSets {
   private readonly byNamespace: Map<string, PodType[]>;
-  private readonly byLabel = new Map<string, PodType[]>();
+  private readonly byLabel = new Map<string, Map<string | undefined, PodType[]>>();
   private readonly byMembers = new Map<string, PodSet>();
   private readonly byQuery = new Map<string, PodSet>();
   private readonly members = new Map<PodSet, Set<PodType>>();
@@ -33,11 +34,6 @@ export class PodSets {
     private readonly context: Context,
   ) {
     this.byNamespace = groupBy(types, ({ namespace }) => namespace);
-    for (const type of types) {
-      for (const key in type.labels) {
-        cached(this.byLabel, `${key}=${type.labels[key]}`, (): PodType[] => []).push(type);
-      }
-    }
     this.incoming = types.map(() => []);
     const held = types.flatMap((owner) => owner.terms.map((term) => ({ owner, term, matched: this.matchedBy(owner, term, false) })));
     for (const alike of groupBy(
@@ -98,6 +94,10 @@ export class PodSets {
     return [...large, ...(small.length > 1 ? [this.of(small.flatMap(({ types }) => types))] : small)];
   }
 
+  private withLabel(key: string, value: string): PodType[] {
+    return cached(this.byLabel, key, () => groupBy(this.types, ({ labels }) => labelValue(labels, key))).get(value) ?? [];
+  }
+
   private select(
     requirements: readonly Requirement[] | undefined,
     within: readonly PodType[],
@@ -105,7 +105,7 @@ export class PodSets {
   ): PodSet {
     let candidates = requirements ? within : [];
     for (const { key, operator, values = [] } of requirements ?? []) {
-      const lists = distinct(values).map((value) => this.byLabel.get(`${key}=${value}`) ?? []);
+      const lists = distinct(values).map((value) => this.withLabel(key, value));
       if (operator === 'In' && lists.reduce((size, list) => size + list.length, 0) < candidates.length) {
         candidates = lists.length === 1 ? lists[0] : lists.flat().sort((a, b) => a.index - b.index);
       }
