@@ -1,5 +1,5 @@
 import { Cluster, STALE } from './cluster';
-import { Filters, Scores, filtersOf, openNodes, scoresOf } from './plugins';
+import { Filters, Scores, filtersOf, localKeyOf, openNodes, scoresOf } from './plugins';
 import { Candidates, Filter } from './plugins/plugin';
 import { isInlineDisk } from './plugins/volume-restrictions';
 import { NO_NODE, Pod } from './pod';
@@ -15,6 +15,7 @@ const MOST_TALLY_CELLS = 8_000_000;
 
 interface Plugins {
   readonly open: Uint8Array;
+  readonly localKey: string;
   readonly filters: Filters;
   /** Most pods have one wide filter or none, and V8 inlines a call that is made from one place alone. */
   readonly firstWide?: Filter;
@@ -33,7 +34,7 @@ export class Scheduler {
   private pluginsMadeWith?: Tallies;
   private candidates = newCandidates(0);
   /** Whose local scores the cluster's memo holds. */
-  private memoOwner?: Plugins;
+  private memoOwner?: string;
 
   public constructor(public readonly cluster: Cluster) {}
 
@@ -82,8 +83,8 @@ export class Scheduler {
     for (const filter of plugins.filters.wide) {
       filter.prepare?.(pod);
     }
-    if (this.memoOwner !== plugins) {
-      this.memoOwner = plugins;
+    if (this.memoOwner !== plugins.localKey) {
+      this.memoOwner = plugins.localKey;
       this.cluster.memo.fill(STALE);
     }
     this.candidates.count = 0;
@@ -140,7 +141,8 @@ export class Scheduler {
     this.steps += 3 * STEPS_PER_POD;
     const filters = filtersOf(type, cluster, usesVolumes);
     const [firstWide, ...others] = filters.wide;
-    return { open: openNodes(type, cluster).has, filters, firstWide, otherWide: others.length > 0 ? others : undefined, scores: undefined };
+    const otherWide = others.length > 0 ? others : undefined;
+    return { open: openNodes(type, cluster).has, localKey: localKeyOf(type), filters, firstWide, otherWide, scores: undefined };
   }
 
   private startAfresh(): void {

@@ -68,11 +68,13 @@ export class CannotBeBlocked {
         .preparedFilters(successor.pod)
         .filter((filter) => !(filter instanceof PodTopologySpread));
       const rivals = [...this.loadOn(demand.open), ...own];
+      // What holds for some of the nodes holds for all, and a few rivals cannot fill many.
+      const enoughNodes = 100 + 2 * sumOf(rivals, ({ count }) => count);
       return (
         this.regionsOf(successor)?.every((region) => {
-          const usable = region.filter((node) => filters.every((filter) => filter.passes(node)));
+          const usable = region.slice(0, enoughNodes).filter((node) => filters.every((filter) => filter.passes(node)));
           const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
-          this.pairsLeft -= region.length + rivals.length;
+          this.pairsLeft -= Math.min(region.length, enoughNodes) + rivals.length;
           return this.pairsLeft > 0 && shut < usable.length && cannotFill(this.simulation, type, usable, shut, rivals);
         }) ?? false
       );

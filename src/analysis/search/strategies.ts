@@ -75,7 +75,7 @@ export class Strategies {
       const openCount = pin === NO_NODE ? cached(this.openCounts, open, () => sumOf(open.has, (has) => has)) : 1;
       const size = maxOf(type.requests, ([resource, amount]) => amount / this.averageOf(resource));
       const hasRules = type.hostPorts.length + requiredTerms(type, true).length > 0 || type.spread.some(({ hard }) => hard);
-      return [-Math.round(Math.log2(openCount + 1)), hasRules ? 2 * size : size];
+      return [-Math.round(Math.log2(openCount + 1)), hasRules ? 2 * size : size, type.scoringMemory];
     });
   }
 

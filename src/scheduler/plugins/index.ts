@@ -54,6 +54,12 @@ export function openNodes(type: PodType, cluster: Cluster): NodeMask {
   return cluster.index.mask(`open ${type.selectionKey} ${type.tolerationsKey}`, (node) => isOpenTo(type, node));
 }
 
+/** Equal for types that the fixed filters, the local filters and the local scores all treat alike. */
+export function localKeyOf({ spec, selectionKey, tolerationsKey, requestsKey, scoringCpu, scoringMemory, hostPorts }: PodType): string {
+  const images = [spec.containers, spec.initContainers].map((containers) => containers?.map(({ image }) => image));
+  return JSON.stringify([requestsKey, scoringCpu, scoringMemory, selectionKey, tolerationsKey, hostPorts, images, spec.schedulerName]);
+}
+
 export function filtersOf(type: PodType, cluster: Cluster, usesVolumes: boolean): Filters {
   const local = [...type.hostPorts.length > 0 ? [new NodePorts(type, cluster)] : [], new NodeResourcesFit(type, cluster)];
   if (type.spec.nodeName) {
