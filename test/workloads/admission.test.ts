@@ -124,3 +124,7 @@ test("an autoscaler's minimum sets the replicas, unless they are zero", () => {
   const desired = (replicas) => deploy(nodes(1), [deployment('web', { replicas }), autoscaler('web', 3, 5)]).workloads[0].desired;
   expect([undefined, 0, 4, 9].map(desired)).toEqual([3, 0, 4, 5]);
 });
+
+test("an autoscaler's minimum counts towards the limit on pods", () => {
+  expect(() => deploy(nodes(1), [deployment('web'), autoscaler('web', 2 ** 30, 2 ** 30)])).toThrow(/app.yaml:1: .*autoscaler.*limit of 500000/);
+});

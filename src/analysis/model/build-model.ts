@@ -2,7 +2,7 @@ import { PodFactory, Templated, daemonTest } from './pod-factory';
 import { Declared, Population } from './population';
 import { targetVersion } from './target-version';
 import { TypeRegistry } from './type-registry';
-import { Manifest } from '../../input';
+import { InputError, LIMITS, Manifest } from '../../input';
 import { InventoryNode } from '../../inventory/model';
 import { distinct, groupBy, range, sortedBy } from '../../kubernetes/collections';
 import { ZONE_LABEL } from '../../kubernetes/labels';
@@ -73,6 +73,7 @@ export function buildModel(input: CheckInput, sources: readonly Declared[]): Mod
     factory,
     context,
   );
+  refuseTooManyPods([...population.neighbours, ...population.own], nodes);
   const podSets = new PodSets(registry.types, context);
   attachBudgets(context.catalog.all('PodDisruptionBudget'), podSets, population);
 
@@ -94,6 +95,20 @@ export function buildModel(input: CheckInput, sources: readonly Declared[]): Mod
     profiles: registry.profiles,
     start: cluster.journal.mark(),
   };
+}
+
+/** Autoscalers' minimums and DaemonSets make pods that no `replicas` field shows. */
+function refuseTooManyPods(workloads: readonly Templated[], nodes: readonly ClusterNode[]): void {
+  let total = 0;
+  for (const workload of workloads) {
+    const pods = workload.source.controller === 'DaemonSet' ? nodes.filter(daemonTest(workload)).length : workload.replicas;
+    total += pods;
+    if (total > LIMITS.replicas) {
+      const origin = workload.peakReplicas === undefined ? '' : ' that its autoscaler asks for';
+      const cause = `with the ${pods} pods of ${workload.id}${origin}, there are more than the limit of ${LIMITS.replicas} pods`;
+      throw new InputError(cause, workload.manifest.locate());
+    }
+  }
 }
 
 /** The scheduler takes nodes from each zone in turn, which matters once it looks at a sample only. */
