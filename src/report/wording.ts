@@ -1,12 +1,11 @@
 // Phrases that every format shares.
+import { counted } from '../analysis/explain/words';
 import { Finding, NodeGroupReasons, Report, ResourceUsage, ScenarioResult, Severity } from '../analysis/report';
 import { SourceLocation, formatLocation } from '../input/location';
 import { sumOf } from '../kubernetes/collections';
 import { describeAmount } from '../kubernetes/quantity';
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted };
 
 /** The first names of `total`, and how many more there are. */
 export function someOf(names: readonly string[], most: number, total = names.length): string {

@@ -3,18 +3,12 @@ import { IConstruct } from 'constructs';
 import { AppView, Placer, Workload } from './placer';
 import { Registry, addTo, apiObjectsIn } from './registry';
 import { renderUnplaced } from './wrapping';
+import { cached } from '../../kubernetes/collections';
 import { idOf } from '../../kubernetes/objects';
 import { matchesSelector } from '../../kubernetes/selectors';
 import { KubeObject, LabelSelector } from '../../kubernetes/types';
 import { Lookup, PodSet } from '../../workloads/kinds/kind';
 import { Placed, place } from '../merge/place';
-
-function remember<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
-  if (!cache.has(key)) {
-    cache.set(key, make());
-  }
-  return cache.get(key)!;
-}
 
 /** The app at one moment. Each object is rendered at most once, and only if it is asked for. */
 export class Rendering implements AppView {
@@ -35,7 +29,7 @@ export class Rendering implements AppView {
 
   /** The object's workloads, or why they cannot be known. */
   public workloadsOf(object: ApiObject): Workload[] | string {
-    return remember(this.workloads, object, () => {
+    return cached(this.workloads, object, () => {
       const json = this.json(object);
       const sets = this.registry.table.podSetsOf(json, this.lookupFrom(object));
       if (typeof sets === 'string') {
@@ -47,13 +41,13 @@ export class Rendering implements AppView {
   }
 
   public workloadsIn(construct: IConstruct): Workload[] {
-    return remember(this.workloadsByScope, construct, () => (
+    return cached(this.workloadsByScope, construct, () => (
       apiObjectsIn(construct).filter((object) => this.registry.reaches(construct, object)).flatMap((object) => this.known(object))
     ));
   }
 
   public placersOf(object: ApiObject): Placer[] {
-    return remember(this.placers, object, () => this.registry.placersOf(object));
+    return cached(this.placers, object, () => this.registry.placersOf(object));
   }
 
   public workloadsSelected(selector: LabelSelector, namespace: string, neighbour: ApiObject): Workload[] {
@@ -74,7 +68,7 @@ export class Rendering implements AppView {
   }
 
   public placed(object: ApiObject): Placed {
-    return remember(this.placedObjects, object, () => {
+    return cached(this.placedObjects, object, () => {
       const kind = this.registry.kindOf(object);
       const placers = kind ? this.placersOf(object) : [];
       return place(this.json(object), placers.length > 0 ? this.known(object) : [], placers, this, kind);
@@ -87,7 +81,7 @@ export class Rendering implements AppView {
   }
 
   private json(object: ApiObject): KubeObject {
-    return remember(this.unplaced, object, () => renderUnplaced(object));
+    return cached(this.unplaced, object, () => renderUnplaced(object));
   }
 
   private known(object: ApiObject): Workload[] {
