@@ -1,4 +1,5 @@
 import { SourceLocation } from './location';
+import { countBelow } from '../kubernetes/collections';
 
 /** A file's text, with `\n` line ends. Lines are counted only once something is reported. */
 export class SourceText {
@@ -7,18 +8,7 @@ export class SourceText {
   public constructor(public readonly text: string, public readonly file: string) {}
 
   public locationAt(offset: number): SourceLocation {
-    const starts = this.lineStarts ??= this.findLineStarts();
-    let low = 0;
-    let high = starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (starts[middle] <= offset) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    return { file: this.file, line: low + 1 };
+    return { file: this.file, line: Math.max(1, countBelow(this.lineStarts ??= this.findLineStarts(), offset + 1)) };
   }
 
   private findLineStarts(): number[] {

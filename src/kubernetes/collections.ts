@@ -67,6 +67,20 @@ export function sortedBy<T>(items: Iterable<T>, ranksOf: (item: T) => readonly n
   return [...items].map((item) => ({ item, ranks: ranksOf(item) })).sort((a, b) => compareRanks(a.ranks, b.ranks)).map(({ item }) => item);
 }
 
+/** How many numbers of a rising list are less than this one. */
+export function countBelow(rising: ArrayLike<number>, number: number): number {
+  let low = 0;
+  for (let high = rising.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (rising[middle] < number) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 export function range(length: number): number[] {
   const numbers = [];
   for (let index = 0; index < length; index++) {

@@ -13,10 +13,37 @@ export interface Topology {
 }
 
 /** The nodes that pass a test. */
-export interface NodeMask {
-  readonly id: number;
-  readonly has: Uint8Array;
-  readonly test: (node: ClusterNode) => boolean;
+export class NodeMask {
+  public readonly has: Uint8Array;
+  private listed?: Int32Array;
+
+  public constructor(public readonly id: number, private readonly test: (node: ClusterNode) => boolean, nodes: readonly ClusterNode[]) {
+    this.has = new Uint8Array(nodes.length);
+    nodes.forEach((node, index) => this.refresh(index, node));
+  }
+
+  /** In rising order. */
+  public get nodes(): Int32Array {
+    return this.listed ??= positionsIn(this.has);
+  }
+
+  public refresh(index: number, node: ClusterNode): void {
+    const has = this.test(node) ? 1 : 0;
+    if (this.has[index] !== has) {
+      this.has[index] = has;
+      this.listed = undefined;
+    }
+  }
+}
+
+function positionsIn(has: Uint8Array): Int32Array {
+  const positions = new Int32Array(has.length);
+  let count = 0;
+  for (let index = 0; index < has.length; index++) {
+    positions[count] = index;
+    count += has[index];
+  }
+  return positions.subarray(0, count);
 }
 
 export function overlaps(left: Pick<NodeMask, 'has'>, right: Pick<NodeMask, 'has'>): boolean {
@@ -45,11 +72,7 @@ export class NodeIndex {
 
   /** `key` must tell apart any two tests that can differ. */
   public mask(key: string, test: (node: ClusterNode) => boolean): NodeMask {
-    return cached(this.masks, key, () => {
-      const has = new Uint8Array(this.nodes.length);
-      this.nodes.forEach((node, index) => { has[index] = Number(test(node)); });
-      return { id: this.masks.size, has, test };
-    });
+    return cached(this.masks, key, () => new NodeMask(this.masks.size, test, this.nodes));
   }
 
   /** A number for each node, or undefined if all are zero. It is not refreshed. */
@@ -69,7 +92,7 @@ export class NodeIndex {
 
   /** Call it after a node's taints or cordon changed. */
   public refresh(node: number): void {
-    this.masks.forEach(({ has, test }) => { has[node] = Number(test(this.nodes[node])); });
+    this.masks.forEach((mask) => mask.refresh(node, this.nodes[node]));
     this.domains.clear();
   }
 }

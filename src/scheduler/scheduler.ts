@@ -1,10 +1,13 @@
+import { Candidates, NodeTest, dropFailing, moveBestToFront, newCandidates } from './candidates';
 import { Cluster, STALE } from './cluster';
+import { NodeMask } from './node-index';
 import { Filters, Scores, filtersOf, localKeyOf, openNodes, scoresOf } from './plugins';
-import { Candidates, Filter } from './plugins/plugin';
+import { Filter, passesAll } from './plugins/plugin';
 import { isInlineDisk } from './plugins/volume-restrictions';
 import { NO_NODE, Pod } from './pod';
 import { PodType } from './pod-type';
 import { Tallies } from './tallies';
+import { countBelow } from '../kubernetes/collections';
 
 /** From this many nodes up, kube-scheduler scores only a sample. */
 export const SAMPLING_THRESHOLD = 100;
@@ -14,12 +17,9 @@ const STEPS_PER_POD = 300;
 const MOST_TALLY_CELLS = 8_000_000;
 
 interface Plugins {
-  readonly open: Uint8Array;
+  readonly open: NodeMask;
   readonly localKey: string;
   readonly filters: Filters;
-  /** Most pods have one wide filter or none, and V8 inlines a call that is made from one place alone. */
-  readonly firstWide?: Filter;
-  readonly otherWide?: readonly Filter[];
   /** Made on first use, since proofs and explanations need only the filters. */
   scores?: Scores;
 }
@@ -40,22 +40,14 @@ export class Scheduler {
 
   /** The nodes that tie for the best score; none if the pod fits nowhere. The next call overwrites them. */
   public bestNodes(pod: Pod, anyWithRoom = false): Int32Array {
-    const takesFirst = anyWithRoom && this.pluginsFor(pod).filters.wide.length === 0;
-    const { nodes, totals, count } = this.findCandidates(pod, takesFirst ? 1 : sampleSize(this.cluster.nodes.length));
-    const { relative } = this.pluginsFor(pod).scores!;
-    for (let index = 0; count > 1 && index < relative.length; index++) {
-      relative[index].plugin.addTo(this.candidates, relative[index].weight);
+    const plugins = this.pluginsFor(pod);
+    const takesFirst = anyWithRoom && plugins.filters.wide.length === 0;
+    const candidates = this.findCandidates(pod, takesFirst ? 1 : sampleSize(this.cluster.nodes.length));
+    const { relative } = plugins.scores!;
+    for (let index = 0; candidates.count > 1 && index < relative.length; index++) {
+      relative[index].plugin.addTo(candidates, relative[index].weight);
     }
-    let best = totals[0];
-    let ties = 0;
-    for (let index = 0; index < count; index++) {
-      if (totals[index] >= best) {
-        ties = totals[index] > best ? 0 : ties;
-        best = totals[index];
-        nodes[ties++] = nodes[index];
-      }
-    }
-    return nodes.subarray(0, ties);
+    return candidates.nodes.subarray(0, moveBestToFront(candidates));
   }
 
   /** Up to `limit` nodes that pass every filter. */
@@ -65,14 +57,19 @@ export class Scheduler {
   }
 
   public fits(pod: Pod, node: number): boolean {
-    return this.pluginsFor(pod).open[node] === 1 && (pod.pin === NO_NODE || pod.pin === node) && passesAll(this.preparedFilters(pod), node);
+    const { open, filters } = this.pluginsFor(pod);
+    if (open.has[node] === 0 || (pod.pin !== NO_NODE && pod.pin !== node)) {
+      return false;
+    }
+    this.steps += STEPS_PER_POD / 5;
+    return passesAll(filters.local, node) && filters.wide.every((filter) => passesAll(filter.prepare(pod), node));
   }
 
   /** The filters beyond the fixed ones, ready to be asked about this pod until the cluster changes. */
   public preparedFilters(pod: Pod): Filter[] {
     const { local, wide } = this.pluginsFor(pod).filters;
     this.steps += STEPS_PER_POD / 5;
-    wide.forEach((filter) => filter.prepare?.(pod));
+    wide.forEach((filter) => filter.prepare(pod));
     return [...local, ...wide];
   }
 
@@ -80,45 +77,42 @@ export class Scheduler {
     const plugins = this.pluginsFor(pod);
     const { length } = this.cluster.nodes;
     plugins.scores ??= scoresOf(pod.type, this.cluster);
-    for (const filter of plugins.filters.wide) {
-      filter.prepare?.(pod);
-    }
+    const tests = plugins.filters.wide.map((filter) => filter.prepare(pod));
     if (this.memoOwner !== plugins.localKey) {
       this.memoOwner = plugins.localKey;
       this.cluster.memo.fill(STALE);
     }
-    this.candidates.count = 0;
+    const { candidates } = this;
+    const open = plugins.open.nodes;
+    candidates.count = 0;
+    this.steps += STEPS_PER_POD;
     if (pod.pin !== NO_NODE) {
-      this.scan(plugins, pod.pin, pod.pin + 1, limit);
-      this.steps += STEPS_PER_POD;
-      return this.candidates;
+      const position = countBelow(open, pod.pin);
+      this.scan(plugins, tests, position, position + plugins.open.has[pod.pin], limit);
+      return candidates;
     }
     const start = length < SAMPLING_THRESHOLD ? 0 : this.nextStart % length;
-    const examined = this.scan(plugins, start, length, limit) + this.scan(plugins, 0, start, limit);
-    this.steps += examined + STEPS_PER_POD;
+    const position = countBelow(open, start);
+    this.scan(plugins, tests, position, open.length, limit);
+    this.scan(plugins, tests, 0, position, limit);
+    const examined = candidates.count < limit || limit === 0 ? length : ((candidates.nodes[limit - 1] - start + length) % length) + 1;
+    this.steps += examined;
     this.nextStart = start + examined;
-    return this.candidates;
+    return candidates;
   }
 
-  /** Adds the feasible nodes of a range to the candidates until there are enough, and returns how many it looked at. */
-  private scan(plugins: Plugins, from: number, to: number, limit: number): number {
-    const { memo } = this.cluster;
-    const { firstWide: first, otherWide: rest } = plugins;
-    const { nodes, totals } = this.candidates;
-    let { count } = this.candidates;
-    let node = from;
-    for (; node < to && count < limit; node++) {
-      let score = memo[node];
-      if (score === STALE) {
-        score = memo[node] = localScore(plugins, node);
-      }
-      if (score !== REJECTED && (first === undefined || (first.passes(node) && (rest === undefined || passesAll(rest, node))))) {
-        nodes[count] = node;
-        totals[count++] = score;
+  /** Adds the feasible ones in a range of the open nodes to the candidates, until there are enough. Each test gets a short loop of its own. */
+  private scan(plugins: Plugins, tests: readonly (readonly NodeTest[])[], from: number, to: number, limit: number): void {
+    const { candidates } = this;
+    for (let next = from; next < to && candidates.count < limit;) {
+      const untested = candidates.count;
+      next = addLocallyFeasible(plugins, this.cluster.memo, candidates, next, to, limit);
+      for (let filter = 0; filter < tests.length; filter++) {
+        for (let test = 0; test < tests[filter].length; test++) {
+          dropFailing(tests[filter][test], candidates, untested);
+        }
       }
     }
-    this.candidates.count = count;
-    return node - from;
   }
 
   private pluginsFor({ type, claims }: Pod): Plugins {
@@ -139,10 +133,7 @@ export class Scheduler {
     const { cluster } = this;
     const usesVolumes = hasClaims || (type.spec.volumes?.some(isInlineDisk) ?? false);
     this.steps += 3 * STEPS_PER_POD;
-    const filters = filtersOf(type, cluster, usesVolumes);
-    const [firstWide, ...others] = filters.wide;
-    const otherWide = others.length > 0 ? others : undefined;
-    return { open: openNodes(type, cluster).has, localKey: localKeyOf(type), filters, firstWide, otherWide, scores: undefined };
+    return { open: openNodes(type, cluster), localKey: localKeyOf(type), filters: filtersOf(type, cluster, usesVolumes), scores: undefined };
   }
 
   private startAfresh(): void {
@@ -159,22 +150,30 @@ function sampleSize(nodes: number): number {
   return Math.max(SAMPLING_THRESHOLD, Math.floor((nodes * percent) / 100));
 }
 
-function newCandidates(size: number): Candidates {
-  return { nodes: new Int32Array(size), raw: new Float64Array(size), totals: new Int32Array(size), count: 0 };
-}
-
-function passesAll(filters: readonly Filter[], node: number): boolean {
-  for (let index = 0; index < filters.length; index++) {
-    if (!filters[index].passes(node)) {
-      return false;
+/** Returns the position in the open nodes at which it stopped. */
+function addLocallyFeasible(plugins: Plugins, memo: Int32Array, candidates: Candidates, from: number, to: number, limit: number): number {
+  const open = plugins.open.nodes;
+  const { nodes, totals } = candidates;
+  let { count } = candidates;
+  let next = from;
+  for (; next < to && count < limit; next++) {
+    const node = open[next];
+    let score = memo[node];
+    if (score === STALE) {
+      score = memo[node] = localScore(plugins, node);
+    }
+    if (score > 0) {
+      nodes[count] = node;
+      totals[count++] = score;
     }
   }
-  return true;
+  candidates.count = count;
+  return next;
 }
 
 /** REJECTED, or the sum of the local scores. It begins at 1, so that it is never STALE. */
-function localScore({ open, filters, scores }: Plugins, node: number): number {
-  if (open[node] === 0 || !passesAll(filters.local, node)) {
+function localScore({ filters, scores }: Plugins, node: number): number {
+  if (!passesAll(filters.local, node)) {
     return REJECTED;
   }
   const { local } = scores!;

@@ -49,9 +49,7 @@ export function excludes(type: PodType, other: PodType, topologyKey: string, clu
 }
 
 export function nodesOf({ open, pins }: Demand): number[] {
-  const nodes: number[] = [];
-  open.has.forEach((has, node) => has && nodes.push(node));
-  return pins ? pins.filter((pin) => open.has[pin]) : nodes;
+  return pins ? pins.filter((pin) => open.has[pin]) : Array.from(open.nodes);
 }
 
 /** A quota that cannot hold all of the pods at once. */

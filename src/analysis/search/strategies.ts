@@ -1,7 +1,6 @@
 import { Strategy } from './sample';
 import { cached, maxOf, sumOf } from '../../kubernetes/collections';
 import { Random } from '../../kubernetes/random';
-import { NodeMask } from '../../scheduler/node-index';
 import { openNodes } from '../../scheduler/plugins';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
@@ -13,7 +12,6 @@ export function inOrderOfArrival(): Strategy {
 
 /** Orders that go after a failure, orders that go after a fit, and random ones. */
 export class Strategies {
-  private readonly openCounts = new Map<NodeMask, number>();
   private readonly difficulties = new Map<PodType, number[]>();
   private readonly averages = new Map<string, number>();
   private seed = 0;
@@ -72,7 +70,7 @@ export class Strategies {
     const { cluster } = this.simulation;
     return cached(this.difficulties, type, () => {
       const open = openNodes(type, cluster);
-      const openCount = pin === NO_NODE ? cached(this.openCounts, open, () => sumOf(open.has, (has) => has)) : 1;
+      const openCount = pin === NO_NODE ? open.nodes.length : 1;
       const size = maxOf(type.requests, ([resource, amount]) => amount / this.averageOf(resource));
       const hasRules = type.hostPorts.length + requiredTerms(type, true).length > 0 || type.spread.some(({ hard }) => hard);
       return [-Math.round(Math.log2(openCount + 1)), hasRules ? 2 * size : size, type.scoringMemory];

@@ -7,7 +7,7 @@ import { NodePorts } from './node-ports';
 import { AllocationScore, NodeResourcesFit } from './node-resources-fit';
 import { nodeUnschedulable } from './node-unschedulable';
 import { NodeVolumeLimits } from './node-volume-limits';
-import { Filter, FixedFilter, LocalScore, RelativeScore } from './plugin';
+import { Filter, FixedFilter, LocalScore, RelativeScore, WideFilter } from './plugin';
 import { podOs } from './pod-os';
 import { PodTopologySpread } from './pod-topology-spread';
 import { PodTopologySpreadScore } from './pod-topology-spread-score';
@@ -30,7 +30,7 @@ export interface Weighted<T> {
 export interface Filters {
   /** Their answer changes only with the node's own pods, so it can be kept from one replica to the next. */
   readonly local: readonly Filter[];
-  readonly wide: readonly Filter[];
+  readonly wide: readonly WideFilter[];
 }
 
 export interface Scores {

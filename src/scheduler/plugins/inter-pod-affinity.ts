@@ -1,7 +1,8 @@
-import { Candidates, Filter, MAX_SCORE, Obstacle, RelativeScore } from './plugin';
+import { DomainLimit, UNLIMITED } from './domain-limit';
+import { MAX_SCORE, Obstacle, RelativeScore, WideFilter, addPerPod, passesAll } from './plugin';
+import { Candidates, NodeTest } from '../candidates';
 import { distinct, groupBy } from '../../kubernetes/collections';
 import { Cluster } from '../cluster';
-import { NO_DOMAIN } from '../node-index';
 import { PodSet } from '../pod-sets';
 import { PodType, Term, requiredTerms } from '../pod-type';
 import { Tally, countAt } from '../tallies';
@@ -48,16 +49,15 @@ function mergedTallies(relations: readonly Relation[], cluster: Cluster, arrange
   );
 }
 
-export class InterPodAffinity implements Filter {
+export class InterPodAffinity implements WideFilter {
   public static of(type: PodType, cluster: Cluster): InterPodAffinity | undefined {
     const [attractions, repulsions] = [attractionsOf(type, cluster), repulsionsOf(type, cluster)];
     return attractions.length + repulsions.length > 0 ? new InterPodAffinity(type, cluster, attractions, repulsions) : undefined;
   }
 
-  private readonly wanted: readonly Tally[];
-  private readonly avoided: readonly Tally[];
+  private readonly wanted: readonly DomainLimit[];
+  private readonly limits: readonly DomainLimit[];
   private readonly attractsItself: boolean;
-  private isFirst = false;
 
   private constructor(
     type: PodType,
@@ -65,39 +65,29 @@ export class InterPodAffinity implements Filter {
     private readonly attractions: readonly Relation[],
     private readonly repulsions: readonly Repulsion[],
   ) {
-    this.wanted = attractions.map((relation) => tallyOf(relation, cluster));
-    this.avoided = mergedTallies(repulsions, cluster, distinct);
+    this.wanted = attractions.map((relation) => new DomainLimit(tallyOf(relation, cluster), 1, UNLIMITED, false));
+    this.limits = this.wanted.concat(mergedTallies(repulsions, cluster, distinct).map((tally) => new DomainLimit(tally, 0, 0, true)));
     this.attractsItself = attractions.length > 0 && cluster.podSets.has(attractions[0].pods, type);
   }
 
-  public prepare(): void {
-    this.isFirst = this.attractsItself && this.wanted.every(({ total }) => total === 0);
+  public prepare(): readonly NodeTest[] {
+    if (this.attractsItself) {
+      const isFirst = this.wanted.every(({ tally }) => tally.total === 0);
+      this.wanted.forEach((limit) => { limit.least = isFirst ? 0 : 1; });
+    }
+    return this.limits;
   }
 
   public passes(node: number): boolean {
-    for (let index = 0; index < this.wanted.length; index++) {
-      if (!this.satisfies(this.wanted[index], node)) {
-        return false;
-      }
-    }
-    for (let index = 0; index < this.avoided.length; index++) {
-      if (countAt(this.avoided[index], node) > 0) {
-        return false;
-      }
-    }
-    return true;
+    return passesAll(this.limits, node);
   }
 
   public explain(node: number): Obstacle[] {
-    const unmet = this.attractions.filter((_, index) => !this.satisfies(this.wanted[index], node));
+    const unmet = this.attractions.filter((_, index) => !this.wanted[index].passes(node));
     return [
       ...unmet.map((relation): Obstacle => ({ kind: 'affinity', ...relation, reason: AFFINITY_REASON })),
       ...this.repulsions.filter((repulsion) => countAt(tallyOf(repulsion, this.cluster), node) > 0),
     ];
-  }
-
-  private satisfies(tally: Tally, node: number): boolean {
-    return this.isFirst ? tally.domainOf[node] !== NO_DOMAIN : countAt(tally, node) > 0;
   }
 }
 
@@ -120,11 +110,12 @@ export class InterPodAffinityScore implements RelativeScore {
 
   private constructor(private readonly parts: readonly { readonly tally: Tally; readonly weight: number }[]) {}
 
-  public addTo({ nodes, raw, totals, count }: Candidates, weight: number): void {
+  public addTo(candidates: Candidates, weight: number): void {
+    const { raw, totals, count } = candidates;
     raw.fill(0, 0, count);
-    for (const { tally, weight: perPod } of this.parts) {
-      for (let index = 0; tally.total > 0 && index < count; index++) {
-        raw[index] += perPod * countAt(tally, nodes[index]);
+    for (const part of this.parts) {
+      if (part.tally.total > 0) {
+        addPerPod(candidates, part.tally, part.weight, 0);
       }
     }
     let min = raw[0];
@@ -134,7 +125,9 @@ export class InterPodAffinityScore implements RelativeScore {
       max = raw[index] > max ? raw[index] : max;
     }
     for (let index = 0; max > min && index < count; index++) {
-      totals[index] += weight * ((MAX_SCORE * ((raw[index] - min) / (max - min))) | 0);
+      if (raw[index] > min) {
+        totals[index] += weight * ((MAX_SCORE * ((raw[index] - min) / (max - min))) | 0);
+      }
     }
   }
 }

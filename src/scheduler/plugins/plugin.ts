@@ -1,10 +1,12 @@
 import { Taint } from '../../kubernetes/types';
 import { Claim } from '../../workloads/claims';
+import { Candidates, NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { ClusterNode } from '../cluster-node';
 import { Pod } from '../pod';
 import { PodSet } from '../pod-sets';
 import { HostPort, PodType, Spread, Term } from '../pod-type';
+import { Tally } from '../tallies';
 
 export const MAX_SCORE = 100;
 
@@ -25,14 +27,26 @@ export interface FixedFilter {
   explain(type: PodType, node: ClusterNode, cluster: Cluster): Obstacle[];
 }
 
+export function passesAll(tests: readonly NodeTest[], node: number): boolean {
+  for (let index = 0; index < tests.length; index++) {
+    if (!tests[index].passes(node)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /** A filter made for one pod type, whose answer changes as pods come and go. */
-export interface Filter {
+export interface Filter extends NodeTest {
   /** The scheduler's message shows all of its reasons, not only the first. */
   readonly reportsAll?: boolean;
-  /** Work for one pod that is hoisted out of the loop over nodes. */
-  prepare?(pod: Pod): void;
-  passes(node: number): boolean;
   explain(node: number): Obstacle[];
+}
+
+/** A filter whose answer also depends on other nodes, or on the pod's own claims. */
+export interface WideFilter extends Filter {
+  /** Does the work for one pod that is hoisted out of the loop over nodes. Returns the tests that `passes` comes to for it, which may be none. */
+  prepare(pod: Pod): readonly NodeTest[];
 }
 
 /** A score, from 0 to 100, that depends only on the node and its pods. */
@@ -40,17 +54,19 @@ export interface LocalScore {
   score(node: number): number;
 }
 
-/** The nodes that passed the filters, with room to score them. */
-export interface Candidates {
-  readonly nodes: Int32Array;
-  readonly raw: Float64Array;
-  readonly totals: Int32Array;
-  count: number;
-}
-
 /** A score that is scaled against those of the other candidates. */
 export interface RelativeScore {
   addTo(candidates: Candidates, weight: number): void;
+}
+
+/** Adds to each candidate's raw score an amount for each pod in its domain, and a base. A node without the label gets neither. */
+export function addPerPod({ nodes, raw, count }: Candidates, { domainOf, counts }: Tally, perPod: number, base: number): void {
+  for (let index = 0; index < count; index++) {
+    const domain = domainOf[nodes[index]];
+    if (domain >= 0) {
+      raw[index] += counts[domain] * perPod + base;
+    }
+  }
 }
 
 /** Scales numbers so that the largest among the candidates is 100. A negative weight makes it a penalty. */

@@ -1,8 +1,9 @@
-import { Candidates, MAX_SCORE, RelativeScore } from './plugin';
+import { MAX_SCORE, RelativeScore, addPerPod } from './plugin';
+import { Candidates } from '../candidates';
 import { SpreadCount, hasKeys, keysRequiredBy, spreadCounts } from './pod-topology-spread';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
 import { Cluster } from '../cluster';
-import { NO_DOMAIN, Topology } from '../node-index';
+import { Topology } from '../node-index';
 import { PodType } from '../pod-type';
 
 /** So far below zero that no crowding makes up for it. */
@@ -20,7 +21,7 @@ export class PodTopologySpreadScore implements RelativeScore {
   }
 
   public addTo(candidates: Candidates, weight: number): void {
-    const { nodes, raw, totals, count } = candidates;
+    const { nodes, raw, count } = candidates;
     const { scored, counts } = this;
     let scoredNodes = count;
     raw.fill(0, 0, count);
@@ -30,46 +31,49 @@ export class PodTopologySpreadScore implements RelativeScore {
         scoredNodes--;
       }
     }
-    for (const spreadCount of counts) {
-      const domains = spreadCount.topology.key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(candidates, spreadCount.topology);
-      addCrowding(candidates, spreadCount, Math.log(domains + 2));
+    for (const { topology, tally, spread } of counts) {
+      const domains = topology.key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(candidates, topology);
+      addPerPod(candidates, tally, Math.log(domains + 2), spread.constraint.maxSkew - 1);
     }
-    let min = 2 ** 30;
-    let max = 0;
-    for (let index = 0; index < count; index++) {
-      const value = (raw[index] + 0.5) | 0;
-      if (value > max) {
-        max = value;
-      }
-      if (value < min && value >= 0) {
-        min = value;
-      }
-    }
-    for (let index = 0; (min < max || scoredNodes < count) && index < count; index++) {
-      const value = (raw[index] + 0.5) | 0;
-      totals[index] += weight * (value < 0 ? 0 : max === 0 ? MAX_SCORE : ((MAX_SCORE * (max + min - value)) / max) | 0);
-    }
+    addLeastCrowdedFirst(candidates, weight, scoredNodes === count);
   }
 }
 
 /** Nodes without the label count as one more domain. */
-function domainsAmong({ nodes, raw, count }: Candidates, { domainOf, values, everyNodeHasOne }: Topology): number {
-  const seen = new Set<number>();
+function domainsAmong({ nodes, raw, count, marks }: Candidates, { domainOf, values, everyNodeHasOne }: Topology): number {
   const most = values.length + (everyNodeHasOne ? 0 : 1);
-  for (let index = 0; index < count && seen.size < most; index++) {
-    if (raw[index] >= 0) {
-      seen.add(domainOf[nodes[index]]);
+  let seen = 0;
+  for (let domain = 0; domain <= values.length; domain++) {
+    marks[domain] = 0;
+  }
+  for (let index = 0; index < count && seen < most; index++) {
+    const mark = domainOf[nodes[index]] + 1;
+    if (marks[mark] === 0 && raw[index] >= 0) {
+      marks[mark] = 1;
+      seen++;
     }
   }
-  return seen.size;
+  return seen;
 }
 
-function addCrowding({ nodes, raw, count }: Candidates, { spread, tally: { domainOf, counts } }: SpreadCount, perPod: number): void {
-  const base = spread.constraint.maxSkew - 1;
+function addLeastCrowdedFirst({ raw, totals, count }: Candidates, weight: number, allAreScored: boolean): void {
+  let min = -UNSCORED;
+  let max = 0;
   for (let index = 0; index < count; index++) {
-    const domain = domainOf[nodes[index]];
-    if (domain !== NO_DOMAIN) {
-      raw[index] += counts[domain] * perPod + base;
+    const value = (raw[index] + 0.5) | 0;
+    max = value > max ? value : max;
+    min = value < min && value >= 0 ? value : min;
+  }
+  if (min === max && allAreScored) {
+    return;
+  }
+  // A division is the dearest step here. The added half keeps the product clear of whole numbers, so it rounds down as the quotient does.
+  const scale = MAX_SCORE / (max || 1);
+  const top = (max + min || 1) + 0.5 / MAX_SCORE;
+  for (let index = 0; index < count; index++) {
+    const value = (raw[index] + 0.5) | 0;
+    if (value >= 0) {
+      totals[index] += weight * (((top - value) * scale) | 0);
     }
   }
 }

@@ -1,4 +1,6 @@
-import { Filter, Obstacle } from './plugin';
+import { DomainLimit } from './domain-limit';
+import { Obstacle, WideFilter, passesAll } from './plugin';
+import { NodeTest } from '../candidates';
 import { labelValue } from '../../kubernetes/labels';
 import { matchesAll, selectsNode } from '../../kubernetes/selectors';
 import { blockingTaints } from '../../kubernetes/taints';
@@ -56,46 +58,38 @@ export function spreadCounts(type: PodType, cluster: Cluster, hard: boolean): Sp
     });
 }
 
-export class PodTopologySpread implements Filter {
+export class PodTopologySpread implements WideFilter {
   private readonly counts: readonly SpreadCount[];
   /** For each constraint, the most pods that a domain may hold and still take this one. */
-  private readonly limits: number[] = [];
+  private readonly limits: readonly DomainLimit[];
 
   public constructor(
     type: PodType,
     private readonly cluster: Cluster,
   ) {
     this.counts = spreadCounts(type, cluster, true);
+    this.limits = this.counts.map(({ tally }) => new DomainLimit(tally, 0, 0, false));
   }
 
-  public prepare(pod: Pod): void {
+  public prepare(pod: Pod): readonly NodeTest[] {
     this.counts.forEach((count, index) => {
-      this.limits[index] = this.fewest(count, pod) + count.spread.constraint.maxSkew - count.self;
+      this.limits[index].most = this.fewest(count, pod) + count.spread.constraint.maxSkew - count.self;
     });
+    return this.limits;
   }
 
   public passes(node: number): boolean {
-    for (let index = 0; index < this.counts.length; index++) {
-      if (this.breaks(index, node)) {
-        return false;
-      }
-    }
-    return true;
+    return passesAll(this.limits, node);
   }
 
   public explain(node: number): Obstacle[] {
     return this.counts
-      .filter((_, index) => this.breaks(index, node))
+      .filter((_, index) => !this.limits[index].passes(node))
       .map(({ spread, topology }) =>
         topology.domainOf[node] === NO_DOMAIN
           ? { kind: 'spread-label', spread, reason: MISSING_LABEL_REASON }
           : { kind: 'spread', spread, reason: REASON },
       );
-  }
-
-  private breaks(index: number, node: number): boolean {
-    const { domainOf, counts } = this.counts[index].tally;
-    return domainOf[node] === NO_DOMAIN || counts[domainOf[node]] > this.limits[index];
   }
 
   private fewest({ spread: { constraint }, eligible, topology, tally }: SpreadCount, { pin }: Pod): number {

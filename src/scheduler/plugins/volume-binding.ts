@@ -1,4 +1,5 @@
-import { Filter, Obstacle } from './plugin';
+import { Obstacle, WideFilter } from './plugin';
+import { NodeTest } from '../candidates';
 import { sortedBy } from '../../kubernetes/collections';
 import { labelValue } from '../../kubernetes/labels';
 import { isAtLeast } from '../../kubernetes/version';
@@ -51,22 +52,27 @@ export function bindVolumes({ claims }: Pod, node: number, { nodes, journal }: C
   });
 }
 
-export class VolumeBinding implements Filter {
+export class VolumeBinding implements WideFilter {
   public readonly reportsAll = true;
   private claims: readonly Claim[] = [];
-  private isTied = false;
+  /** The claims whose volume only some nodes reach. */
+  private tied: readonly { readonly claim: Claim; readonly reached: Uint8Array }[] = [];
   private mayLackVolume = false;
 
   public constructor(private readonly cluster: Cluster) {}
 
-  public prepare({ claims }: Pod): void {
+  public prepare({ claims }: Pod): readonly NodeTest[] {
     this.claims = claims;
-    this.isTied = claims.some(({ volume }) => volume?.reach);
+    this.tied = claims.filter(({ volume }) => volume?.reach).map((claim) => {
+      const { reach } = claim.volume!;
+      return { claim, reached: this.cluster.index.mask(`reach ${JSON.stringify(reach)}`, (node) => reaches(reach, node)).has };
+    });
     this.mayLackVolume = claims.some(({ volume, provisioning }) => !volume && (!provisioning || provisioning.allowed));
+    return this.mayLackVolume || this.tied.length > 0 ? [this] : [];
   }
 
   public passes(node: number): boolean {
-    return !(this.isTied && this.boundElsewhere(node)) && !this.withoutVolume(node);
+    return !this.boundElsewhere(node) && !this.withoutVolume(node);
   }
 
   public explain(node: number): Obstacle[] {
@@ -79,7 +85,7 @@ export class VolumeBinding implements Filter {
   }
 
   private boundElsewhere(node: number): Claim | undefined {
-    return this.claims.find(({ volume }) => volume && !reaches(volume.reach, this.cluster.nodes[node]));
+    return this.tied.find(({ reached }) => reached[node] === 0)?.claim;
   }
 
   private withoutVolume(node: number): Claim | undefined {

@@ -1,4 +1,5 @@
-import { Filter, Obstacle } from './plugin';
+import { Obstacle, WideFilter } from './plugin';
+import { NodeTest } from '../candidates';
 import { valueAt } from '../../kubernetes/objects';
 import { Volume } from '../../kubernetes/types';
 import { isAtLeast } from '../../kubernetes/version';
@@ -34,15 +35,16 @@ function isSameDisk(left: Volume, right: Volume): boolean {
   });
 }
 
-export class VolumeRestrictions implements Filter {
+export class VolumeRestrictions implements WideFilter {
   private disks: readonly Volume[] = [];
   private claimInUse?: Claim;
 
   public constructor(private readonly cluster: Cluster) {}
 
-  public prepare({ type, claims }: Pod): void {
+  public prepare({ type, claims }: Pod): readonly NodeTest[] {
     this.disks = type.spec.volumes?.filter(isInlineDisk) ?? [];
     this.claimInUse = claims.find((claim) => claim.users > 0 && isExclusive(claim));
+    return this.claimInUse || this.disks.length > 0 ? [this] : [];
   }
 
   public passes(node: number): boolean {

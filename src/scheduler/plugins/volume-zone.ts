@@ -1,4 +1,5 @@
-import { Filter, Obstacle } from './plugin';
+import { Obstacle, WideFilter } from './plugin';
+import { NodeTest } from '../candidates';
 import { Claim } from '../../workloads/claims';
 import { ZONE_LABELS } from '../../workloads/volumes';
 import { Cluster } from '../cluster';
@@ -7,14 +8,15 @@ import { Pod } from '../pod';
 const REASON = 'node(s) had no available volume zone';
 const KEYS = Object.keys(ZONE_LABELS);
 
-export class VolumeZone implements Filter {
+export class VolumeZone implements WideFilter {
   private zones: readonly { readonly claim: Claim; readonly key: string; readonly values: readonly string[] }[] = [];
 
   public constructor(private readonly cluster: Cluster) {}
 
-  public prepare({ claims }: Pod): void {
+  public prepare({ claims }: Pod): readonly NodeTest[] {
     this.zones = claims.flatMap((claim) =>
       KEYS.filter((key) => claim.volume?.labels[key]).map((key) => ({ claim, key, values: claim.volume!.labels[key].split('__') })));
+    return this.zones.length > 0 ? [this] : [];
   }
 
   public passes(node: number): boolean {
