@@ -33,6 +33,9 @@ export class Acceptances {
   }
 
   public reasonFor(rule: string, workload: string, scenario = ''): string | undefined {
+    if (this.entries.size === 0) {
+      return undefined;
+    }
     const matching = [workload, this.objectIds.get(workload)]
       .flatMap((id) => this.entries.get(`${rule} ${id}`) ?? [])
       .filter((entry) => (entry.scenario ?? scenario) === scenario);

@@ -59,6 +59,7 @@ export function layoutOf(model: Model, run: Run): Layout {
           identity: 0,
           outdated: false,
           node: NO_NODE,
+          position: 0,
           terminating: false,
         };
         const wording = new Wording(pod, cluster);

@@ -16,7 +16,7 @@ export function manifestsOf(documents: readonly Document[]): Manifest[] {
 
   function collect(document: Document, value: unknown, at: FieldPath, implied?: Partial<KubeObject>): void {
     if (Array.isArray(value)) {
-      value.forEach((item, index) => item === null || collect(document, item, [...at, index], implied));
+      value.forEach((item, index) => item === null || collect(document, item, at.concat(index), implied));
       return;
     }
     if (!isRecord(value)) {
@@ -27,7 +27,7 @@ export function manifestsOf(documents: readonly Document[]): Manifest[] {
       // The API server leaves kind and apiVersion out of the items of a typed list, such as a NodeList.
       const kind = String(object.kind).slice(0, -'List'.length);
       collect(document, object.items ?? [], [...at, 'items'], kind ? { apiVersion: object.apiVersion as string, kind } : undefined);
-    } else if (Object.keys(object).length > 0) {
+    } else if (object.kind || Object.keys(object).length > 0) {
       requireText(object, 'kind', document, at);
       requireText(object, 'apiVersion', document, at);
       manifests.push({ object: object as KubeObject, locate: (path = []) => document.locate([...at, ...path]) });

@@ -7,7 +7,8 @@ import { tidy } from './tidy';
 /** The documents of a YAML or JSON text, without the empty ones. */
 export function parseDocuments(text: string, file: string): Document[] {
   // Files that were joined end to end can have a byte order mark at the start of any line.
-  const source = new SourceText((text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text).replace(/^\uFEFF/gm, ''), file);
+  const unmarked = text.includes('\uFEFF') ? text.replace(/^\uFEFF/gm, '') : text;
+  const source = new SourceText(unmarked.includes('\r') ? unmarked.replace(/\r\n?/g, '\n') : unmarked, file);
   const documents = parse(source).filter(({ value }) => value !== null && value !== undefined);
   tidy(documents, source.text.length);
   return documents;

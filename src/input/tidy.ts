@@ -37,8 +37,9 @@ export function tidy(documents: readonly Document[], textLength: number): void {
       if (depth === 0 && /^[\s\u200b]/.test(key)) {
         throw new InputError(SPECIAL_SPACES, document.locate([key]));
       }
-      if (fields[key] !== null) {
-        visit(fields[key], key, depth + 1, document);
+      const field = fields[key];
+      if (field !== null) {
+        visit(field, key, depth + 1, document);
       } else if (TEXT_COLLECTIONS.has(name) && !SELECTOR_FIELDS.has(key)) {
         fields[key] = '';
       } else {

@@ -39,8 +39,8 @@ export class Field {
 
   public at(...keys: string[]): Field {
     let field: Field = this;
-    for (const key of keys) {
-      field = field.child(key, field.mapping()[key]);
+    for (let index = 0; index < keys.length; index++) {
+      field = field.child(keys[index], field.mapping()[keys[index]]);
     }
     return field;
   }
@@ -58,7 +58,18 @@ export class Field {
   }
 
   public entries(): [string, Field][] {
-    return Object.entries(this.mapping()).map(([key, value]) => [key, this.child(key, value)]);
+    const mapping = this.mapping();
+    return Object.keys(mapping).map((key) => [key, this.child(key, mapping[key])]);
+  }
+
+  /** The mapping, with each value read. */
+  public mapValues<T>(read: (value: Field, key: string) => T): Record<string, T> {
+    // A copy has the keys already, so assigning to `__proto__` sets a key too.
+    const copy = { ...this.mapping() };
+    for (const key in copy) {
+      copy[key] = read(this.child(key, copy[key]), key);
+    }
+    return copy as Record<string, T>;
   }
 
   public items(): Field[] {

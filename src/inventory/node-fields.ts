@@ -30,12 +30,12 @@ export function readLabelValue(field: Field): string {
 }
 
 export function readLabels(field: Field, readValue: (value: Field) => string = readLabelValue): Labels {
-  return Object.fromEntries(field.entries().map(([key, value]) => {
+  return field.mapValues((value, key) => {
     if (!isLabelKey(key)) {
       value.fail(`is not a valid label key: after an optional "domain/", ${LABEL_SYNTAX}`);
     }
-    return [key, value.ifSet(readValue) ?? ''];
-  }));
+    return value.ifSet(readValue) ?? '';
+  });
 }
 
 /** Each taint is a mapping, or text as `kubectl taint` takes it. */
@@ -83,7 +83,7 @@ export function readQuantity(field: Field): Quantity {
 
 /** A node may list any resource, though pods can ask only for the standard ones and those with a domain. */
 export function readListedResources(field: Field, readAmount: (amount: Field) => Quantity = readQuantity): ResourceList {
-  return Object.fromEntries(field.refuseSlips(STANDARD_RESOURCES).entries().map(([resource, amount]) => [resource, readAmount(amount)]));
+  return field.refuseSlips(STANDARD_RESOURCES).mapValues((amount) => readAmount(amount));
 }
 
 export function readResources(field: Field, readAmount?: (amount: Field) => Quantity): ResourceList {

@@ -30,7 +30,8 @@ const POOL_LABELS = [
 const CONTROL_PLANE_ROLES = ['control-plane', 'master', 'controlplane'];
 
 export function providerPoolOf(labels: Labels): string | undefined {
-  return POOL_LABELS.map((key) => labelValue(labels, key)).find(Boolean);
+  const key = POOL_LABELS.find((each) => labelValue(labels, each));
+  return key && labels[key];
 }
 
 /** A MachineSet's name starts with its cluster's id. */

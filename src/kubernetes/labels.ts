@@ -1,3 +1,4 @@
+import { cached } from './collections';
 import { Labels } from './types';
 
 export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
@@ -21,9 +22,14 @@ export function isDnsSubdomain(name: string): boolean {
   return name.length <= 253 && DNS_SUBDOMAIN.test(name);
 }
 
+// Manifests and nodes repeat a few keys very many times.
+const keyAnswers = new Map<string, boolean>();
+
 export function isLabelKey(key: string): boolean {
-  const slash = key.indexOf('/');
-  return NAME.test(key.slice(slash + 1)) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
+  return cached(keyAnswers, key, () => {
+    const slash = key.indexOf('/');
+    return NAME.test(key.slice(slash + 1)) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
+  });
 }
 
 export function isLabelValue(value: string): boolean {

@@ -23,8 +23,8 @@ export function groupOf(object: KubeObject): string {
 
 export function valueAt<T>(root: unknown, path: FieldPath): T | undefined {
   let value = root;
-  for (const step of path) {
-    value = (value as Record<string | number, unknown> | null | undefined)?.[step];
+  for (let index = 0; index < path.length; index++) {
+    value = (value as Record<string | number, unknown> | null | undefined)?.[path[index]];
   }
   return (value ?? undefined) as T | undefined;
 }

@@ -11,10 +11,7 @@ const parsed = new Map<Quantity, bigint | undefined>();
 
 /** The exact amount in thousandths, rounded up as the API server does, or undefined if this is no quantity. */
 export function parseQuantity(quantity: Quantity): bigint | undefined {
-  if (!parsed.has(quantity)) {
-    parsed.set(quantity, thousandthsOf(String(quantity).trim()));
-  }
-  return parsed.get(quantity);
+  return parsed.get(quantity) ?? parsed.set(quantity, thousandthsOf(String(quantity).trim())).get(quantity);
 }
 
 function thousandthsOf(text: string): bigint | undefined {

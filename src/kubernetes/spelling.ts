@@ -5,7 +5,8 @@ export function likelyIntent(word: string, candidates: Iterable<string>): string
   let best: string | undefined;
   let fewestEdits = Math.min(3, Math.floor(word.length / 4)) + 1;
   for (const candidate of candidates) {
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    const isNear = Math.abs(word.length - candidate.length) < fewestEdits;
+    const edits = isNear ? distance(word.toLowerCase(), candidate.toLowerCase()) : Infinity;
     if (candidate !== word && edits < fewestEdits) {
       best = candidate;
       fewestEdits = edits;

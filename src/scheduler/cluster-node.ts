@@ -1,6 +1,5 @@
 import { Manifest } from '../input';
 import { InventoryNode, Reservation } from '../inventory/model';
-import { minOf, sumOf } from '../kubernetes/collections';
 import { valueAt } from '../kubernetes/objects';
 import { parseQuantity, toSchedulerUnits } from '../kubernetes/quantity';
 import { hasLabels } from '../kubernetes/selectors';
@@ -42,7 +41,10 @@ export function roomOn({ capacity, reserved }: ClusterNode, resource: string): n
 
 /** How many pods with these requests an empty node holds, beside some others that it always has. */
 export function podsThatFit(requests: Requests, node: ClusterNode, others: readonly Requests[] = []): number {
-  return minOf(requests, ([resource, amount]) =>
-    Math.floor((roomOn(node, resource) - sumOf(others, (other) => other.get(resource) ?? 0)) / amount),
-  );
+  let pods = Infinity;
+  requests.forEach((amount, resource) => {
+    const taken = others.reduce((sum, other) => sum + (other.get(resource) ?? 0), 0);
+    pods = Math.min(pods, Math.floor((roomOn(node, resource) - taken) / amount));
+  });
+  return pods;
 }

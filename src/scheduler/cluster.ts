@@ -1,5 +1,5 @@
 import { ClusterNode } from './cluster-node';
-import { Change, Journal, insertAt, removeAt } from './journal';
+import { Change, Journal, insertAt, lastPositionOf, removeAt } from './journal';
 import { NodeIndex } from './node-index';
 import { NO_NODE, Pod } from './pod';
 import { PodSets } from './pod-sets';
@@ -33,8 +33,8 @@ export class Cluster {
   public readonly journal = new Journal();
   public readonly nodes: ClusterNode[] = [];
   public readonly podsOn: Pod[][] = [];
-  /** The pods on nodes, by the index of their type. */
-  public readonly podsOfType: readonly Set<Pod>[];
+  /** The pods on nodes, by the index of their type, in no order. */
+  public readonly podsOfType: readonly Pod[][];
   public readonly resources: ResourceTable;
   /** These two are made anew when nodes come or go, so holders must check that theirs are current. */
   public index = new NodeIndex(this.nodes);
@@ -47,7 +47,7 @@ export class Cluster {
     public readonly podSets: PodSets,
     public readonly version: KubernetesVersion,
   ) {
-    this.podsOfType = podSets.types.map(() => new Set());
+    this.podsOfType = podSets.types.map(() => []);
     this.resources = new ResourceTable(podSets.types);
     this.tallies = new Tallies(this.podsOfType);
     this.memo = new Int32Array(nodes.length);
@@ -59,7 +59,7 @@ export class Cluster {
   }
 
   public unbind(pod: Pod): void {
-    this.journal.make(new Move(this, pod, pod.node, NO_NODE, this.podsOn[pod.node].lastIndexOf(pod)));
+    this.journal.make(new Move(this, pod, pod.node, NO_NODE, lastPositionOf(this.podsOn[pod.node], pod)));
   }
 
   /** The pod keeps its place until it is unbound. */
@@ -107,15 +107,19 @@ export class Cluster {
 
   /** For the journal alone. */
   public moveUnrecorded(pod: Pod, node: number, position: number): void {
+    const alike = this.podsOfType[pod.type.index];
     if (node === NO_NODE) {
       this.count(pod, -1);
-      this.podsOfType[pod.type.index].delete(pod);
+      const last = alike.pop()!;
+      if (last !== pod) {
+        alike[last.position = pod.position] = last;
+      }
       removeAt(this.podsOn[pod.node], position);
       pod.node = NO_NODE;
     } else {
       pod.node = node;
       insertAt(this.podsOn[node], position, pod);
-      this.podsOfType[pod.type.index].add(pod);
+      pod.position = alike.push(pod) - 1;
       this.count(pod, 1);
     }
   }

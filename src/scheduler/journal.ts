@@ -66,7 +66,7 @@ export class Journal {
 
   /** Undoing it puts the item back in its place, since a search numbers its choices by position. */
   public remove<T>(list: T[], item: T): void {
-    this.make(new ListChange(list, list.at(-1) === item ? list.length - 1 : list.lastIndexOf(item), item, false));
+    this.make(new ListChange(list, lastPositionOf(list, item), item, false));
   }
 
   public mark(): number {
@@ -106,7 +106,15 @@ export class Journal {
   }
 }
 
-// Nearly always at the end, where splice is several times slower.
+// Items nearly always come and go at the end, where lastIndexOf and splice are several times slower than these.
+export function lastPositionOf<T>(list: readonly T[], item: T): number {
+  let index = list.length - 1;
+  while (index >= 0 && list[index] !== item) {
+    index--;
+  }
+  return index;
+}
+
 export function removeAt<T>(list: T[], index: number): void {
   if (index === list.length - 1) {
     list.pop();

@@ -17,6 +17,8 @@ export interface Pod {
   /** It runs a template that the manifests replace. */
   readonly outdated: boolean;
   node: number;
+  /** Its position in the cluster's list of the pods of its type, while it has a node. */
+  position: number;
   terminating: boolean;
 }
 

@@ -34,9 +34,11 @@ export function findPreemptions(scheduler: Scheduler, pod: Pod): Preemptions {
     const lower = open[node] ? cluster.podsOn[node].filter(({ type }) => type.priority < pod.type.priority) : [];
     scheduler.steps += cluster.podsOn[node].length;
     cluster.journal.tryOut(() => {
-      lower.forEach((victim) => cluster.unbind(victim));
+      for (let index = lower.length - 1; index >= 0; index--) {
+        cluster.unbind(lower[index]);
+      }
       if (lower.length > 0 && scheduler.fits(pod, node)) {
-        const orders = isLarge ? [sortedBy(lower, ({ type }) => [-type.priority])] : take(importanceOrders(lower), MOST_ORDERS + 1);
+        const orders = isLarge ? [lower.sort((a, b) => b.type.priority - a.type.priority)] : take(importanceOrders(lower), MOST_ORDERS + 1);
         complete &&= orders.length <= MOST_ORDERS;
         byNode.push(orders.slice(0, MOST_ORDERS).map((order) => cluster.journal.tryOut(() => reprieve(scheduler, pod, node, order))));
       }
@@ -61,7 +63,7 @@ function reprieve(scheduler: Scheduler, pod: Pod, node: number, removed: readonl
     covered.forEach((other) => cluster.bind(other, node));
     return guardedByBudgets(covered);
   });
-  const victims = sortedBy(removed, (other) => [Number(!guarded.has(other))]).filter((other) => {
+  const victims = [...guarded, ...removed.filter((other) => !guarded.has(other))].filter((other) => {
     const mark = cluster.journal.mark();
     cluster.bind(other, node);
     const mustGo = !scheduler.fits(pod, node);

@@ -19,6 +19,8 @@ export class ResourceTable {
   /** Cpu and memory as NodeResourcesFit scores them, with its defaults for containers that request none. */
   public readonly scoringCpu = newColumn('cpu');
   public readonly scoringMemory = newColumn('memory');
+  /** Cpu, memory, pods, and whatever else a pod requests. */
+  public readonly all: readonly ResourceColumn[];
   private readonly columns = new Map<string, ResourceColumn>();
   private readonly demands: readonly ResourceDemand[][];
 
@@ -26,11 +28,7 @@ export class ResourceTable {
     const columnOf = (name: string): ResourceColumn => cached(this.columns, name, () => newColumn(name));
     ['cpu', 'memory', 'pods'].forEach(columnOf);
     this.demands = types.map(({ requests }) => [...requests].map(([name, amount]) => ({ column: columnOf(name), amount })));
-  }
-
-  /** Cpu, memory, pods, and whatever else a pod requests. */
-  public get all(): ResourceColumn[] {
-    return [...this.columns.values()];
+    this.all = [...this.columns.values()];
   }
 
   public column(name: string): ResourceColumn {
@@ -52,10 +50,10 @@ export class ResourceTable {
 
   /** Starts the row of a node that has no pods. */
   public setNode(node: number, { capacity, reserved }: ClusterNode): void {
-    for (const { name, allocatable, requested } of [...this.all, this.scoringCpu, this.scoringMemory]) {
+    this.all.concat(this.scoringCpu, this.scoringMemory).forEach(({ name, allocatable, requested }) => {
       allocatable[node] = capacity.get(name) ?? 0;
       requested[node] = reserved.get(name) ?? 0;
-    }
+    });
   }
 }
 

@@ -19,7 +19,7 @@ export class Tallies {
   private readonly byType: (Tally[] | undefined)[];
 
 
-  public constructor(private readonly podsOfType: readonly Iterable<Pod>[]) {
+  public constructor(private readonly podsOfType: readonly (readonly Pod[])[]) {
     this.byType = new Array(podsOfType.length);
   }
 

@@ -60,7 +60,9 @@ export function scoringRequests(spec: PodSpec): Amounts {
 }
 
 export function inSchedulerUnits(amounts: Amounts): Map<string, number> {
-  return new Map([...amounts].map(([resource, amount]) => [resource, toSchedulerUnits(resource, amount)]));
+  const units = new Map<string, number>();
+  amounts.forEach((amount, resource) => units.set(resource, toSchedulerUnits(resource, amount)));
+  return units;
 }
 
 function combine(left: Amounts, right: Amounts, merge: (left: bigint, right: bigint) => bigint): Amounts {

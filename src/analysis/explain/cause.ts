@@ -40,8 +40,11 @@ export function nodesInQuestion({ cluster }: Simulation, { pin, type }: Pod): nu
 }
 
 export function openNodesOf(simulation: Simulation, pod: Pod): number[] {
-  const { has } = openNodes(pod.type, simulation.cluster);
-  return nodesInQuestion(simulation, pod).filter((node) => has[node] && !simulation.cluster.nodes[node].lost);
+  const { cluster } = simulation;
+  const { has, nodes } = openNodes(pod.type, cluster);
+  const open: number[] = [];
+  (pod.pin === NO_NODE ? nodes : [pod.pin]).forEach((node) => has[node] && !cluster.nodes[node].lost && open.push(node));
+  return open;
 }
 
 /** Of more open nodes than `mostNodes`, it looks at a sample. */

@@ -20,7 +20,7 @@ const NAMES_SHOWN = 3;
 const MOST_GROUPS = 12;
 
 export function podsIn({ types }: PodSet, cluster: Cluster): Pod[] {
-  return types.flatMap(({ index }) => [...cluster.podsOfType[index]]);
+  return types.flatMap(({ index }) => cluster.podsOfType[index]);
 }
 
 /** Every reason on every node, with nodes that have the same reasons told together. `pods` are alike but for their pins. */

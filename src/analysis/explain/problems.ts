@@ -59,7 +59,7 @@ const SCENARIO_RULES: Record<ScenarioKind, RuleId> = {
 
 /** One problem for each workload that the last of the setting's runs strands, less those that only wait for another. */
 export function problemsIn(model: Model, setting: Setting, acceptances: Acceptances): Problem[] {
-  const { runs, scenario } = setting;
+  const { verdict, runs, scenario, when } = setting;
   restore(model, ...runs);
   const causes = new Map<string, Cause>();
   const mostNodes = NODES_SAMPLED.each + NODES_SAMPLED.shared / distinctBy(runs.at(-1)!.troubles, ({ pod }) => pod.identity).length;
@@ -73,7 +73,10 @@ export function problemsIn(model: Model, setting: Setting, acceptances: Acceptan
     const rule = scenario && root.cause.rule !== 'drain-blocked' ? SCENARIO_RULES[scenario.kind] : root.cause.rule;
     const dependents = tree.filter((failure) => failure !== root).map(({ workload }) => workload);
     return {
-      ...setting,
+      verdict,
+      runs,
+      scenario,
+      when,
       rule,
       failures: [root],
       dependents,

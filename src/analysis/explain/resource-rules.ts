@@ -1,6 +1,6 @@
 import { openNodesOf } from './cause';
 import { amountOf, counted, listed, nameOfWorkload, writtenAt } from './words';
-import { groupBy, maxOf, sortedBy, sumOf } from '../../kubernetes/collections';
+import { maxOf, sumOf } from '../../kubernetes/collections';
 import { nameOf } from '../../kubernetes/objects';
 import { describeThousandths } from '../../kubernetes/quantity';
 import { roomOn } from '../../scheduler/cluster-node';
@@ -8,6 +8,7 @@ import { Pod } from '../../scheduler/pod';
 import { freeOn } from '../../scheduler/resource-table';
 import { QuotaCharge } from '../../workloads/admission/resource-quota';
 import { allContainers, containerTotals, isSidecar } from '../../workloads/requests';
+import { Workload } from '../../workloads/workload';
 import { Simulation } from '../simulation/simulation';
 
 export function explainShortage(simulation: Simulation, pods: readonly Pod[], resource: string): string[] {
@@ -34,17 +35,7 @@ export function explainShortage(simulation: Simulation, pods: readonly Pod[], re
         `${asks} ${listed(short.map((node) => cluster.nodes[node].name))} ${short.length === 1 ? 'has' : 'have'} less than that free.`,
       ];
   }
-  const holders = sortedBy(
-    groupBy(
-      open.flatMap((node) => cluster.podsOn[node]),
-      ({ workload }) => workload,
-    ),
-    ([, held]) => [-heldBy(held, resource)],
-  )
-    .filter(([, held]) => heldBy(held, resource) > 0)
-    .map(([workload, held], rank) =>
-      rank < 4 ? `${nameOfWorkload(workload)} (${amountOf(resource, heldBy(held, resource))})` : workload.id,
-    );
+  const holders = holdersOf(resource, open.flatMap((node) => cluster.podsOn[node]));
   const reserved = sumOf(open, (node) => cluster.nodes[node].reserved.get(resource) ?? 0);
   const taken = [...(reserved > 0 ? [`a reservation (${amountOf(resource, reserved)})`] : []), ...holders];
   const mostFree = Math.max(
@@ -65,8 +56,16 @@ export function explainShortage(simulation: Simulation, pods: readonly Pod[], re
   ];
 }
 
-function heldBy(pods: readonly Pod[], resource: string): number {
-  return sumOf(pods, ({ type }) => type.requests.get(resource) ?? 0);
+/** The workloads that hold some of a resource, the largest first. Only the few that a sentence shows get their amounts. */
+function holdersOf(resource: string, pods: readonly Pod[]): string[] {
+  const held = new Map<Workload, number>();
+  for (const { workload, type } of pods) {
+    held.set(workload, (held.get(workload) ?? 0) + (type.requests.get(resource) ?? 0));
+  }
+  return Array.from(held.keys(), (workload) => ({ workload, amount: held.get(workload)! }))
+    .filter(({ amount }) => amount > 0)
+    .sort((a, b) => b.amount - a.amount)
+    .map(({ workload, amount }, rank) => (rank < 4 ? `${nameOfWorkload(workload)} (${amountOf(resource, amount)})` : workload.id));
 }
 
 /** Says so where the request is not simply the sum of what the containers write. */

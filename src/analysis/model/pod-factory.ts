@@ -78,7 +78,7 @@ export class PodFactory {
       key,
       () => ++this.lastIdentity,
     );
-    return { type, workload, ordinal, claims, pin, identity, outdated, node: NO_NODE, terminating: false };
+    return { type, workload, ordinal, claims, pin, identity, outdated, node: NO_NODE, position: 0, terminating: false };
   }
 
   private claimsOf({ source }: Workload, ordinal: number): readonly Claim[] {

@@ -59,7 +59,7 @@ export class TypeRegistry {
   }
 
   private shapeOf(origin: string, spec: PodSpec, namespace: string, admitted: () => Admission): PodShape {
-    return cached(this.shapes, `${origin} ${namespace} ${JSON.stringify(spec)}`, () => {
+    return cached(this.shapes, JSON.stringify([origin, namespace, spec]), () => {
       const admission = admitted();
       const profile = this.profiles.get(spec.schedulerName ?? DEFAULT_SCHEDULER) ?? DEFAULT_PROFILE;
       return podShapeOf(admission, this.quotas.chargesOf(admission.spec, namespace), profile, this.context.version);

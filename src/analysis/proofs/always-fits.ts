@@ -97,7 +97,7 @@ export class CannotBeBlocked {
     return (
       !pins &&
       type.hostPorts.length + claims.length === 0 &&
-      repulsionsOf(type, cluster).every(({ pods }) => pods.types.every(({ index }) => cluster.podsOfType[index].size === 0))
+      repulsionsOf(type, cluster).every(({ pods }) => pods.types.every(({ index }) => cluster.podsOfType[index].length === 0))
     );
   }
 

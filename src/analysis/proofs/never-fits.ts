@@ -149,7 +149,7 @@ class Bound {
   private nothingToJoin({ pod }: Demand): string | undefined {
     const [attraction] = pod.type.spec.nodeName || !this.nothingRemoved ? [] : attractionsOf(pod.type, this.cluster);
     const mayExist = attraction?.pods.types.some(
-      (type) => this.cluster.podsOfType[type.index].size > 0 || this.all.some((other) => other.pod.type === type),
+      (type) => this.cluster.podsOfType[type.index].length > 0 || this.all.some((other) => other.pod.type === type),
     );
     return mayExist === false ? `no pod matches the affinity of ${pod.workload.id}` : undefined;
   }

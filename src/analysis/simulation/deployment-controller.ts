@@ -85,7 +85,7 @@ export class RollingUpdate implements Reconciler {
     if (nextToGo.length === 0) {
       const running = update.old.filter(isRunning);
       const count = Math.max(wanted, update.old.length < RANKED_AT_ONCE.from ? 0 : Math.floor(update.old.length * RANKED_AT_ONCE.share));
-      const ranked = mostCrowded(running, [...cluster.podsOfType[update.type.index]], Math.min(count, running.length), chooser);
+      const ranked = mostCrowded(running, cluster.podsOfType[update.type.index], Math.min(count, running.length), chooser);
       ranked.reverse().forEach((pod) => journal.push(nextToGo, pod));
       scheduler.steps += 10 * update.old.length;
     }

@@ -76,7 +76,7 @@ function taintsOfCondition(condition: Field): readonly Taint[] {
 }
 
 function readAllocatable(node: Field): ResourceList {
-  const size = [node.at('status', 'allocatable'), node.at('status', 'capacity')].find((field) => field.entries().length > 0);
+  const size = [node.at('status', 'allocatable'), node.at('status', 'capacity')].find((field) => Object.keys(field.mapping()).length > 0);
   const isLive = node.at('metadata', 'uid').isSet;
   if (size) {
     return { pods: DEFAULT_POD_SLOTS, ...(isLive ? readListedResources(size) : readResources(size)) };

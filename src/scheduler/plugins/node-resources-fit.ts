@@ -6,6 +6,7 @@ import { ResourceDemand, freeOn } from '../resource-table';
 export class NodeResourcesFit implements Filter {
   public readonly reportsAll = true;
   private readonly demands: readonly ResourceDemand[];
+  private reasons?: readonly string[];
 
   public constructor(type: PodType, { resources, nodes, version }: Cluster) {
     this.demands = resources.demandsOf(type);
@@ -30,12 +31,15 @@ export class NodeResourcesFit implements Filter {
   }
 
   public explain(node: number): Obstacle[] {
-    return this.demands.filter((demand) => isShort(demand, node)).map(({ column }) => ({
-      kind: 'resource',
-      resource: column.name,
-      free: Math.max(0, freeOn(column, node)),
-      reason: column.name === 'pods' ? 'Too many pods' : `Insufficient ${column.name}`,
-    }));
+    this.reasons ??= this.demands.map(({ column }) => (column.name === 'pods' ? 'Too many pods' : `Insufficient ${column.name}`));
+    const obstacles: Obstacle[] = [];
+    for (let index = 0; index < this.demands.length; index++) {
+      const { column } = this.demands[index];
+      if (isShort(this.demands[index], node)) {
+        obstacles.push({ kind: 'resource', resource: column.name, free: Math.max(0, freeOn(column, node)), reason: this.reasons[index] });
+      }
+    }
+    return obstacles;
   }
 }
 

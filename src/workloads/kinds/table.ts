@@ -10,6 +10,7 @@ import { OPENSHIFT_ROUTER } from './operators/openshift-router';
 import { ALERTMANAGER, PROMETHEUS } from './operators/prometheus';
 import { KAFKA, KAFKA_NODE_POOL } from './operators/strimzi';
 import { signOfPods } from './unknown';
+import { cached } from '../../kubernetes/collections';
 import { groupOf, nameOf } from '../../kubernetes/objects';
 import { KubeObject } from '../../kubernetes/types';
 
@@ -29,18 +30,19 @@ function isLeftOut(object: KubeObject): boolean {
 
 /** Says where each kind keeps its pods. Constructs and checker both read it. */
 export class KindTable {
-  private readonly rows = new Map<string, Kind>();
+  /** By kind, and then by group. */
+  private readonly rows = new Map<string, Map<string, Kind>>();
 
   /** A custom kind replaces a known one of the same name. */
   public constructor(customKinds: readonly CustomKind[] = []) {
     for (const row of [...KINDS, ...customKinds.map(kindFrom)]) {
-      this.rows.set(`${row.group}/${row.kind}`, row);
+      cached(this.rows, row.kind, () => new Map<string, Kind>()).set(row.group, row);
     }
   }
 
   /** Needs only the object's `apiVersion`, `kind` and name. */
   public kindOf(object: KubeObject): Kind | undefined {
-    const row = this.rows.get(`${groupOf(object)}/${object.kind}`);
+    const row = this.rows.get(object.kind)?.get(groupOf(object));
     return row?.name === undefined || row.name === nameOf(object) ? row : undefined;
   }
 

@@ -1,7 +1,7 @@
 import { derivedPodFaults } from './derived-pods';
 import { FaultList } from './fault-list';
 import { ANY_OBJECT, identityFaults, shapeOf } from './object-shapes';
-import { Fault, fault } from './shape';
+import { fault } from './shape';
 import { faultsOf } from './walker';
 import { LIMITS, Manifest, formatLocation } from '../../input';
 import { PodSource } from '../kinds/pod-source';
@@ -32,8 +32,12 @@ export function validatePodSources(sources: readonly { readonly manifest: Manife
     } else if (manifest.object.metadata?.name !== undefined) {
       firstById.set(source.id, manifest);
     }
-    faults.add(manifest, replicaFaults(source, replicas));
+    const before = replicas;
     replicas += Number.isInteger(source.replicas) ? source.replicas : 0;
+    if (before <= LIMITS.replicas && replicas > LIMITS.replicas) {
+      const cause = `with these ${source.replicas} replicas, the manifests ask for more than the limit of ${LIMITS.replicas} pods`;
+      faults.add(manifest, [fault(cause, ...source.paths.replicas ?? [])]);
+    }
   }
   faults.throwIfAny();
 }
@@ -45,10 +49,4 @@ export function validateInventoryObjects(objects: readonly Manifest[]): void {
     faults.add(manifest, faultsOf(manifest.object, shapeOf(manifest.object) ?? ANY_OBJECT, 'lenient'));
   }
   faults.throwIfAny();
-}
-
-function* replicaFaults({ replicas, paths }: PodSource, before: number): Iterable<Fault> {
-  if (Number.isInteger(replicas) && before <= LIMITS.replicas && before + replicas > LIMITS.replicas) {
-    yield fault(`with these ${replicas} replicas, the manifests ask for more than the limit of ${LIMITS.replicas} pods`, ...paths.replicas ?? []);
-  }
 }

@@ -12,14 +12,11 @@ interface KnownKind {
   readonly shape: Shape;
 }
 
-function* isNamed(object: KubeObject): Iterable<Fault> {
-  if (nameOf(object) === '') {
-    yield fault('is required', 'metadata', 'name');
-  }
-}
-
 function kind(apiVersion: string, fields: Record<string, Shape>, options: StructOptions = {}): KnownKind {
-  const rule = (object: never): Fault[] => [...isNamed(object), ...options.rule?.(object) ?? []];
+  const rule = (object: never): Iterable<Fault> => {
+    const faults = options.rule?.(object) ?? [];
+    return nameOf(object) === '' ? [fault('is required', 'metadata', 'name'), ...faults] : faults;
+  };
   return { apiVersion, shape: partOf({ metadata, ...fields }, 'apiVersion kind status', { ...options, rule }) };
 }
 

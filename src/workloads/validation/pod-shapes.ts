@@ -45,7 +45,9 @@ function* isRunnable(spec: PodSpec): Iterable<Fault> {
   if (spec.nodeName && spec.schedulingGates?.length) {
     yield fault('cannot be set while the pod has schedulingGates', 'nodeName');
   }
-  yield* hasCoherentHostPorts(spec);
+  if (spec.containers?.some(({ ports }) => ports)) {
+    yield* hasCoherentHostPorts(spec);
+  }
 }
 
 /** As an operator's resource gives it, which may leave the containers to the operator. */

@@ -1,4 +1,4 @@
-import { Check, ScalarShape, mapOf } from './shape';
+import { Check, ScalarShape, mapOf, scalar } from './shape';
 import { isRecord } from '../../input/document';
 import { isDnsSubdomain, isLabelKey, isLabelValue } from '../../kubernetes/labels';
 import { parseQuantity } from '../../kubernetes/quantity';
@@ -34,7 +34,7 @@ function checkText(value: unknown): string | undefined {
 }
 
 export function textThat(format?: Check<string>): ScalarShape {
-  return { type: 'scalar', check: checkText, format };
+  return scalar(checkText, format);
 }
 
 export function choiceFault(value: string, choices: readonly string[]): string | undefined {
@@ -48,7 +48,7 @@ export function choiceFault(value: string, choices: readonly string[]): string |
 
 /** List '' among the choices where Kubernetes takes it for the default. */
 export function oneOf(...choices: string[]): ScalarShape {
-  return { type: 'scalar', check: (value) => (typeof value === 'string' ? choiceFault(value, choices) : `must be one of ${choices.filter(Boolean).join(', ')}`) };
+  return scalar((value) => (typeof value === 'string' ? choiceFault(value, choices) : `must be one of ${choices.filter(Boolean).join(', ')}`));
 }
 
 export function integer(least = -LARGEST_INT32 - 1, most = LARGEST_INT32): ScalarShape {
@@ -59,7 +59,7 @@ export function integer(least = -LARGEST_INT32 - 1, most = LARGEST_INT32): Scala
     }
     return value < least || value > most ? `must be from ${least} to ${most}, not ${value}` : undefined;
   };
-  return { type: 'scalar', check };
+  return scalar(check);
 }
 
 export function labelKeyFault(key: string): string | undefined {
@@ -88,22 +88,16 @@ function templateFault(value: string): string | undefined {
   return value.includes('{{') ? 'holds a template that has not been rendered; check the output of `helm template` instead' : undefined;
 }
 
-export const anything: ScalarShape = { type: 'scalar', check: () => undefined };
+export const anything = scalar(() => undefined);
 export const text = textThat();
-export const flag: ScalarShape = {
-  type: 'scalar',
-  check: (value) => (typeof value === 'boolean' ? undefined : `must be true or false, without quotes, not ${show(value)}`),
-};
+export const flag = scalar((value) => (typeof value === 'boolean' ? undefined : `must be true or false, without quotes, not ${show(value)}`));
 export const count = integer(0);
 export const seconds = integer(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
-export const quantity: ScalarShape = { type: 'scalar', check: checkQuantity };
-export const countOrPercent: ScalarShape = {
-  type: 'scalar',
-  check: (value) => {
-    const isValid = typeof value === 'string' ? /^\d{1,9}%$/.test(value) : count.check(value) === undefined;
-    return isValid ? undefined : `must be a whole number without quotes, or a percentage such as 25%, not ${show(value)}`;
-  },
-};
+export const quantity = scalar(checkQuantity);
+export const countOrPercent = scalar((value) => {
+  const isValid = typeof value === 'string' ? /^\d{1,9}%$/.test(value) : count.check(value) === undefined;
+  return isValid ? undefined : `must be a whole number without quotes, or a percentage such as 25%, not ${show(value)}`;
+});
 /** Text that a template may have left unfilled. */
 export const renderedText = textThat(templateFault);
 export const objectName = textThat((value) => (value.length > LONGEST_NAME ? `must be at most ${LONGEST_NAME} characters` : templateFault(value)));

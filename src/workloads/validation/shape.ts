@@ -52,6 +52,10 @@ export interface StructShape extends StructOptions {
 
 export type Shape = ScalarShape | ListShape | MapShape | StructShape;
 
+export function scalar(check: Check<unknown>, format?: Check<never>): ScalarShape {
+  return { type: 'scalar', check, format };
+}
+
 export function listOf(item: Shape, rule?: Rule<never>): ListShape {
   return { type: 'list', item, rule };
 }
@@ -60,8 +64,8 @@ export function mapOf(value: Shape, keyFormat?: Check<string>): MapShape {
   return { type: 'map', value, keyFormat };
 }
 
-export function struct(fields: Record<string, Shape>, options: StructOptions = {}): StructShape {
-  return { type: 'struct', fields: new Map(Object.entries(fields)), ...options };
+export function struct(fields: Record<string, Shape>, { required, expected, unchecked, rule }: StructOptions = {}): StructShape {
+  return { type: 'struct', fields: new Map(Object.entries(fields)), required, expected, unchecked, rule };
 }
 
 /** A struct of which only some fields matter; `others` names the rest, with spaces between. */

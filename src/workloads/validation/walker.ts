@@ -1,5 +1,5 @@
 import { show } from './scalars';
-import { Fault, ListShape, MapShape, Shape, StructShape } from './shape';
+import { Fault, ListShape, MapShape, ScalarShape, Shape, StructShape } from './shape';
 import { unknownFieldFault } from './unknown-fields';
 import { isRecord } from '../../input/document';
 
@@ -22,7 +22,7 @@ class Walker {
 
   public visit(value: unknown, shape: Shape): void {
     if (shape.type === 'scalar') {
-      this.report(shape.check(value) ?? (this.strict ? shape.format?.(value as never) : undefined));
+      this.report(this.faultOfScalar(value, shape));
       return;
     }
     const faultsBefore = this.faults.length;
@@ -42,8 +42,13 @@ class Walker {
     }
   }
 
+  private faultOfScalar(value: unknown, { check, format }: ScalarShape): string | undefined {
+    return check(value) ?? (this.strict ? format?.(value as never) : undefined);
+  }
+
   private visitPart(step: string | number, value: unknown, shape: Shape): void {
-    if (this.faults.length < MOST_FAULTS) {
+    const isSoundScalar = shape.type === 'scalar' && this.faultOfScalar(value, shape) === undefined;
+    if (!isSoundScalar && this.faults.length < MOST_FAULTS) {
       this.path.push(step);
       this.visit(value, shape);
       this.path.pop();
@@ -52,7 +57,9 @@ class Walker {
 
   private visitList(value: unknown, { item }: ListShape): void {
     if (Array.isArray(value)) {
-      value.forEach((part, index) => this.visitPart(index, part, item));
+      for (let index = 0; index < value.length; index++) {
+        this.visitPart(index, value[index], item);
+      }
     } else {
       this.report(`must be a list, with "- " before each item, not ${describeMisfit(value)}`);
     }
@@ -92,7 +99,11 @@ class Walker {
   }
 
   private requireFields(fields: Record<string, unknown>, names: readonly string[] | undefined): void {
-    names?.forEach((name) => fields[name] === undefined && this.report('is required', [name]));
+    for (let index = 0; names !== undefined && index < names.length; index++) {
+      if (fields[names[index]] === undefined) {
+        this.report('is required', [names[index]]);
+      }
+    }
   }
 
   private report(cause: string | undefined, below?: Fault['path']): void {
