@@ -16,6 +16,19 @@ export function newCandidates(size: number): Candidates {
   return { nodes: new Int32Array(size), raw: new Float64Array(size), totals: new Int32Array(size), marks: new Uint8Array(size + 1), count: 0 };
 }
 
+/** Adds from a range of a list of nodes. It has no branch, since the processor cannot guess which nodes have room. */
+export function addWithPositiveScore(candidates: Candidates, list: Int32Array, scores: Int32Array, from: number, to: number): void {
+  const { nodes, totals } = candidates;
+  let { count } = candidates;
+  for (let index = from; index < to; index++) {
+    const score = scores[list[index]];
+    nodes[count] = list[index];
+    totals[count] = score;
+    count = (count + (-score >>> 31)) | 0;
+  }
+  candidates.count = count;
+}
+
 /** Tests the candidates from a position on. The rest keep their order. */
 export function dropFailing(test: NodeTest, candidates: Candidates, from: number): void {
   const { nodes, totals, count } = candidates;

@@ -43,6 +43,8 @@ export interface PodShape {
   readonly requestsKey: string;
   readonly selectionKey: string;
   readonly tolerationsKey: string;
+  /** The last two together: equal for pods to which the same nodes are open. */
+  readonly opennessKey: string;
 }
 
 /** Pods that the scheduler cannot tell apart. All work that can be is done once for a type, not once for a pod. */
@@ -68,6 +70,8 @@ export function podShapeOf(
 ): PodShape {
   const scoring = inSchedulerUnits(scoringRequests(spec));
   const requests = new Map([...inSchedulerUnits(podRequests(spec))].filter(([, amount]) => amount > 0)).set('pods', 1);
+  const selectionKey = JSON.stringify([spec.nodeName, spec.nodeName && spec.os, spec.nodeSelector ?? {}, requiredNodeTerms(spec)]);
+  const tolerationsKey = JSON.stringify(spec.tolerations);
   return {
     spec,
     refusal,
@@ -79,8 +83,9 @@ export function podShapeOf(
     quotaCharges,
     profile,
     requestsKey: [...requests].join(),
-    selectionKey: JSON.stringify([spec.nodeName, spec.nodeName && spec.os, spec.nodeSelector ?? {}, requiredNodeTerms(spec)]),
-    tolerationsKey: JSON.stringify(spec.tolerations),
+    selectionKey,
+    tolerationsKey,
+    opennessKey: `open ${selectionKey} ${tolerationsKey}`,
   };
 }
 

@@ -1,4 +1,4 @@
-import { Candidates, NodeTest, dropFailing, moveBestToFront, newCandidates } from './candidates';
+import { Candidates, NodeTest, addWithPositiveScore, dropFailing, moveBestToFront, newCandidates } from './candidates';
 import { Cluster, STALE } from './cluster';
 import { NodeMask } from './node-index';
 import { Filters, Scores, filtersOf, localKeyOf, openNodes, scoresOf } from './plugins';
@@ -103,10 +103,13 @@ export class Scheduler {
 
   /** Adds the feasible ones in a range of the open nodes to the candidates, until there are enough. Each test gets a short loop of its own. */
   private scan(plugins: Plugins, tests: readonly (readonly NodeTest[])[], from: number, to: number, limit: number): void {
-    const { candidates } = this;
+    const { candidates, cluster: { memo } } = this;
     for (let next = from; next < to && candidates.count < limit;) {
       const untested = candidates.count;
-      next = addLocallyFeasible(plugins, this.cluster.memo, candidates, next, to, limit);
+      const end = Math.min(to, next + limit - untested);
+      refreshLocalScores(plugins, memo, next, end);
+      addWithPositiveScore(candidates, plugins.open.nodes, memo, next, end);
+      next = end;
       for (let filter = 0; filter < tests.length; filter++) {
         for (let test = 0; test < tests[filter].length; test++) {
           dropFailing(tests[filter][test], candidates, untested);
@@ -150,25 +153,13 @@ function sampleSize(nodes: number): number {
   return Math.max(SAMPLING_THRESHOLD, Math.floor((nodes * percent) / 100));
 }
 
-/** Returns the position in the open nodes at which it stopped. */
-function addLocallyFeasible(plugins: Plugins, memo: Int32Array, candidates: Candidates, from: number, to: number, limit: number): number {
+function refreshLocalScores(plugins: Plugins, memo: Int32Array, from: number, to: number): void {
   const open = plugins.open.nodes;
-  const { nodes, totals } = candidates;
-  let { count } = candidates;
-  let next = from;
-  for (; next < to && count < limit; next++) {
-    const node = open[next];
-    let score = memo[node];
-    if (score === STALE) {
-      score = memo[node] = localScore(plugins, node);
-    }
-    if (score > 0) {
-      nodes[count] = node;
-      totals[count++] = score;
+  for (let index = from; index < to; index++) {
+    if (memo[open[index]] === STALE) {
+      memo[open[index]] = localScore(plugins, open[index]);
     }
   }
-  candidates.count = count;
-  return next;
 }
 
 /** REJECTED, or the sum of the local scores. It begins at 1, so that it is never STALE. */

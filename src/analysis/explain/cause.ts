@@ -81,7 +81,7 @@ function causeOnNodes(simulation: Simulation, pod: Pod, mostNodes: number): Caus
     return {
       rule: selected ? 'untolerated-taint' : 'no-matching-node',
       obstacles: [],
-      sharedAs: `${type.selectionKey} ${type.tolerationsKey}`,
+      sharedAs: type.opennessKey,
     };
   }
   const obstaclesOn = obstacleFinder(scheduler, pod);

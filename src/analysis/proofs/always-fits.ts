@@ -6,6 +6,7 @@ import { isNeverTried } from '../../scheduler/diagnosis';
 import { NO_DOMAIN, NodeMask, overlaps } from '../../scheduler/node-index';
 import { repulsionsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { clashingPort } from '../../scheduler/plugins/node-ports';
+import { passesAll } from '../../scheduler/plugins/plugin';
 import { PodTopologySpread, spreadCounts } from '../../scheduler/plugins/pod-topology-spread';
 import { isExclusive, isInlineDisk } from '../../scheduler/plugins/volume-restrictions';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
@@ -72,7 +73,7 @@ export class CannotBeBlocked {
       const enoughNodes = 100 + 2 * sumOf(rivals, ({ count }) => count);
       return (
         this.regionsOf(successor)?.every((region) => {
-          const usable = region.slice(0, enoughNodes).filter((node) => filters.every((filter) => filter.passes(node)));
+          const usable = region.slice(0, enoughNodes).filter((node) => passesAll(filters, node));
           const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
           this.pairsLeft -= Math.min(region.length, enoughNodes) + rivals.length;
           return this.pairsLeft > 0 && shut < usable.length && cannotFill(this.simulation, type, usable, shut, rivals);

@@ -1,4 +1,4 @@
-import { groupBy } from '../../kubernetes/collections';
+import { groupBy, range } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
 import { Cluster } from '../../scheduler/cluster';
 import { NodeMask } from '../../scheduler/node-index';
@@ -49,7 +49,7 @@ export function excludes(type: PodType, other: PodType, topologyKey: string, clu
 }
 
 export function nodesOf({ open, pins }: Demand): number[] {
-  return pins ? pins.filter((pin) => open.has[pin]) : Array.from(open.nodes);
+  return pins ? pins.filter((pin) => open.has[pin]) : range(open.nodes.length).map((index) => open.nodes[index]);
 }
 
 /** A quota that cannot hold all of the pods at once. */

@@ -1,5 +1,5 @@
 import { Demand } from './demands';
-import { maxOf, minOf, sumOf } from '../../kubernetes/collections';
+import { maxOf, sumOf } from '../../kubernetes/collections';
 import { PodType } from '../../scheduler/pod-type';
 import { freeOn } from '../../scheduler/resource-table';
 import { Simulation } from '../simulation/simulation';
@@ -29,18 +29,20 @@ export function cannotFill(
   rivals: readonly Load[],
 ): boolean {
   scheduler.steps += 10 * (nodes.length + rivals.length);
-  const needs = cluster.resources
-    .demandsOf(type)
-    .map(({ column, amount }) => {
-      const toFill = nodes.map((node) => freeOn(column, node) - amount + 1);
-      const mostOnOneNode = sumOf(rivals, ({ requests, onOneNode }) => onOneNode * (requests.get(column.name) ?? 0));
-      return { name: column.name, toFill, mostOnOneNode, scale: sumOf(toFill, (room) => room) };
-    })
-    .filter(({ toFill, mostOnOneNode }) => toFill.some((room) => room <= mostOnOneNode));
-  const weights = Float64Array.from(nodes, (_, index) =>
-    minOf(needs, ({ toFill, mostOnOneNode, scale }) => (toFill[index] <= mostOnOneNode ? toFill[index] / scale : Infinity)),
-  );
-  const needed = sumOf(weights.sort().subarray(0, nodes.length - shut), (weight) => weight);
+  const needs: { name: string; scale: number }[] = [];
+  const weights = new Float64Array(nodes.length).fill(Infinity);
+  for (const { column, amount } of cluster.resources.demandsOf(type)) {
+    const toFill = nodes.map((node) => freeOn(column, node) - amount + 1);
+    const mostOnOneNode = rivals.reduce((sum, { requests, onOneNode }) => sum + onOneNode * (requests.get(column.name) ?? 0), 0);
+    if (toFill.some((room) => room <= mostOnOneNode)) {
+      const scale = toFill.reduce((sum, room) => sum + room);
+      needs.push({ name: column.name, scale });
+      for (let index = 0; index < toFill.length; index++) {
+        weights[index] = toFill[index] <= mostOnOneNode ? Math.min(weights[index], toFill[index] / scale) : weights[index];
+      }
+    }
+  }
+  const needed = (shut > 0 ? weights.sort() : weights).subarray(0, nodes.length - shut).reduce((sum, weight) => sum + weight, 0);
   const weightOf = ({ requests }: Load): number =>
     Math.max(
       0,

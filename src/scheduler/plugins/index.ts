@@ -51,13 +51,13 @@ export function isOpenTo(type: PodType, node: ClusterNode): boolean {
 
 /** The nodes that pass the fixed filters. */
 export function openNodes(type: PodType, cluster: Cluster): NodeMask {
-  return cluster.index.mask(`open ${type.selectionKey} ${type.tolerationsKey}`, (node) => isOpenTo(type, node));
+  return cluster.index.mask(type.opennessKey, (node) => isOpenTo(type, node));
 }
 
-/** Equal for types that the fixed filters, the local filters and the local scores all treat alike. */
-export function localKeyOf({ spec, selectionKey, tolerationsKey, requestsKey, scoringCpu, scoringMemory, hostPorts }: PodType): string {
+/** Equal for types that the local filters and the local scores all treat alike. */
+export function localKeyOf({ spec, requestsKey, scoringCpu, scoringMemory, hostPorts }: PodType): string {
   const images = [spec.containers, spec.initContainers].map((containers) => containers?.map(({ image }) => image));
-  return JSON.stringify([requestsKey, scoringCpu, scoringMemory, selectionKey, tolerationsKey, hostPorts, images, spec.schedulerName]);
+  return JSON.stringify([requestsKey, scoringCpu, scoringMemory, hostPorts, images, spec.schedulerName, spec.nodeName]);
 }
 
 export function filtersOf(type: PodType, cluster: Cluster, usesVolumes: boolean): Filters {
