@@ -2,10 +2,11 @@ import { ListedNode, PoolDeclaration } from './declarations';
 import { Field } from './field';
 import { AutoscaledPool, DedicatedPool, InventoryNode, MAX_NODES } from './model';
 import { PoolContext, templatesOf } from './pool-templates';
-import { hasLabels, providerPoolOf, withoutClusterId } from './well-known';
+import { providerPoolOf, withoutClusterId } from './well-known';
 import { formatLocation } from '../input/location';
 import { cached } from '../kubernetes/collections';
 import { HOSTNAME_LABEL, ZONE_LABEL } from '../kubernetes/labels';
+import { hasLabels } from '../kubernetes/selectors';
 
 /** A `DedicatedNodePool`, as it joins an inventory. */
 export interface DedicatedPoolDeclaration extends DedicatedPool {

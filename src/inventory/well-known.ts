@@ -52,10 +52,6 @@ export function isControlPlane(labels: Labels): boolean {
   return CONTROL_PLANE_ROLES.includes(roleOf(labels) ?? '');
 }
 
-export function hasLabels(labels: Labels, wanted: Labels): boolean {
-  return Object.entries(wanted).every(([key, value]) => labels[key] === value);
-}
-
 /** Adds the taints that Kubernetes' node controller would, unless they are there. */
 export function withImpliedTaints(taints: readonly Taint[], unschedulable: boolean, implied: readonly Taint[] = []): readonly Taint[] {
   const missing = [...implied, ...(unschedulable ? [CORDON_TAINT] : [])]

@@ -31,21 +31,27 @@ export function valueAt<T>(root: unknown, path: FieldPath): T | undefined {
 
 /** A copy of `root` with one field replaced, or removed if `value` is undefined. Missing parents are made. */
 export function withValueAt<T>(root: T, path: FieldPath, value: unknown): T {
-  if (path.length === 0) {
-    return value as T;
+  return replacedFrom(0, root, path, value) as T;
+}
+
+function replacedFrom(depth: number, parent: unknown, path: FieldPath, value: unknown): unknown {
+  if (depth === path.length) {
+    return value;
   }
-  const [step, ...rest] = path;
-  const child = withValueAt(valueAt(root, [step]), rest, value);
+  const step = path[depth];
+  const child = replacedFrom(depth + 1, valueAt(parent, [step]), path, value);
   if (typeof step === 'number') {
-    const items = [...((root as unknown[] | undefined) ?? [])];
+    const items = [...((parent as unknown[] | undefined) ?? [])];
     items.splice(step, 1, ...(child === undefined ? [] : [child]));
-    return items as T;
+    return items;
   }
-  const fields: Record<string, unknown> = { ...root, [step]: child };
+  const fields: Record<string, unknown> = { ...parent as object };
   if (child === undefined) {
     delete fields[step];
+  } else {
+    fields[step] = child;
   }
-  return fields as T;
+  return fields;
 }
 
 export function formatPath(path: FieldPath): string {

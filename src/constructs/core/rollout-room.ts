@@ -1,5 +1,6 @@
 import { AppView, Workload } from './placer';
 import { PodRule } from './pod-rule';
+import { cached } from '../../kubernetes/collections';
 import { namespaceOf, valueAt } from '../../kubernetes/objects';
 import { UpdateStrategy } from '../../kubernetes/types';
 
@@ -17,17 +18,14 @@ function isStock({ type = 'RollingUpdate', rollingUpdate = {} }: UpdateStrategy 
   return type === 'RollingUpdate' && [rollingUpdate.maxSurge, rollingUpdate.maxUnavailable].every((share) => (share ?? STOCK_SHARE) === STOCK_SHARE);
 }
 
-function autoscaledMinimum({ pods, json }: Workload, app: AppView): number | undefined {
-  for (const { kind, minimum } of SCALERS) {
-    const scaler = app.objectsOfKind(kind).find((other) => {
-      const target = valueAt<{ kind?: string; name?: string }>(other.json, ['spec', 'scaleTargetRef']);
-      return target?.name === pods.owner.name && (target.kind ?? 'Deployment') === json.kind && namespaceOf(other.json) === pods.namespace;
-    });
-    if (scaler) {
-      return valueAt<number>(scaler.json, ['spec', minimum]) ?? 1;
-    }
-  }
-  return undefined;
+const minimumsByApp = new WeakMap<AppView, Map<string, number>>();
+
+/** By the id of each autoscaler's target. Of two autoscalers, the first counts. */
+function autoscaledMinimums(app: AppView): Map<string, number> {
+  return cached(minimumsByApp, app, () => new Map(SCALERS.flatMap(({ kind, minimum }) => app.objectsOfKind(kind).map(({ json }) => {
+    const target = valueAt<{ kind?: string; name?: string }>(json, ['spec', 'scaleTargetRef']);
+    return [`${target?.kind ?? 'Deployment'}/${namespaceOf(json)}/${target?.name}`, valueAt<number>(json, ['spec', minimum]) ?? 1] as const;
+  })).reverse()));
 }
 
 /**
@@ -35,11 +33,11 @@ function autoscaledMinimum({ pods, json }: Workload, app: AppView): number | und
  * for two or three replicas. Gives the numbers that do allow it, unless the user chose a strategy.
  */
 export function rolloutRoomFor(workload: Workload, app: AppView): PodRule['rollingUpdate'] {
-  const { writable, strategy, replicas } = workload.pods;
+  const { writable, strategy, replicas, namespace, owner } = workload.pods;
   if (!writable.rollingUpdate || !isStock(strategy)) {
     return undefined;
   }
-  const minimum = autoscaledMinimum(workload, app);
+  const minimum = autoscaledMinimums(app).get(`${workload.json.kind}/${namespace}/${owner.name}`);
   const fewest = minimum ?? replicas;
   if (fewest >= FEWEST_THAT_ROLL_BY_THEMSELVES) {
     return undefined;

@@ -14,6 +14,9 @@ type Validation = (rendering: Rendering) => string[];
 interface Session {
   rendering?: Rendering;
   validated?: boolean;
+  /** The app's first validation is over, and with it the adding of constructs. */
+  isWritingCharts?: boolean;
+  constructs?: readonly IConstruct[];
 }
 
 /** One walk of cdk8s over the app's validations. It makes 1 + (number of charts) in each synth, and only the first has a rendering. */
@@ -47,6 +50,7 @@ export class Synthesis {
   private constructor(private readonly root: IConstruct) {
     this.openSessionIn(root, 'synth');
     this.openSessionIn(root, 'synthYaml');
+    this.listConstructsOnce();
     // The root is validated first, so this runs as each pass begins.
     root.node.addValidation({ validate: () => this.beginPass() });
   }
@@ -108,12 +112,21 @@ export class Synthesis {
   private openSessionIn(construct: IConstruct, method: string): void {
     wrapMethod(construct, method, (inner) => {
       const outer = this.session;
-      this.session ??= {};
+      this.session = outer ?? {};
+      this.session.isWritingCharts = outer?.validated;
       try {
         return inner();
       } finally {
         this.session = outer;
       }
+    });
+  }
+
+  /** cdk8s walks the whole app anew for each chart, which in a large app takes about as long as our rules do. */
+  private listConstructsOnce(): void {
+    wrapMethod(this.root.node, 'findAll', (inner, order) => {
+      const { session } = this;
+      return session?.isWritingCharts && order === undefined ? [...session.constructs ??= inner() as IConstruct[]] : inner();
     });
   }
 

@@ -8,13 +8,13 @@ type Wrapper = Method & { [WRAPPED]?: Method };
 type Wrappable = Record<string, Wrapper> & { [WRAPPED]?: Record<string, Method> };
 
 /** Wraps a method of one instance, once. False if it is read-only, as a method overridden in Python, Java or Go is. */
-export function wrapMethod(instance: object, name: string, around: (inner: () => unknown) => unknown): boolean {
+export function wrapMethod(instance: object, name: string, around: (inner: () => unknown, ...args: unknown[]) => unknown): boolean {
   const target = instance as Wrappable;
   const inner = target[name];
   if (target[WRAPPED]?.[name]) {
     return true;
   }
-  const wrapper: Wrapper = (...args) => around(() => inner.apply(target, args));
+  const wrapper: Wrapper = (...args) => around(() => inner.apply(target, args), ...args);
   if (typeof inner !== 'function' || !Reflect.defineProperty(target, name, { value: wrapper, writable: true, configurable: true })) {
     return false;
   }

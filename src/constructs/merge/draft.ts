@@ -72,9 +72,7 @@ export class Draft {
   /** One part of every rule, in an order that depends only on the values. */
   public asked<T>(part: (rule: PodRule) => readonly T[] | undefined): Required<Asked<T>>[] {
     const all: Required<Asked<T>>[] = [];
-    for (const { rule, by } of this.rules) {
-      part(rule)?.forEach((value) => all.push({ value, by }));
-    }
+    this.rules.forEach(({ rule, by }) => part(rule)?.forEach((value) => all.push({ value, by })));
     if (all.length < 2) {
       return all;
     }
@@ -84,7 +82,7 @@ export class Draft {
 
   public read<T>(field: PlacementField, ...rest: FieldPath): T | undefined {
     const path = this.pods.writable[field];
-    return path && valueAt<T>(this.withImplied(path), [...path, ...rest]);
+    return path && valueAt<T>(this.withImplied(path), path.concat(rest));
   }
 
   public write(by: Placer, field: PlacementField, rest: FieldPath, value: unknown): void {
@@ -93,8 +91,9 @@ export class Draft {
       throw new MergeFault(by, `${this.json.kind} has no field for ${FIELD_NAMES[field]}, which this rule needs. `
         + 'Use a rule that the kind can express, or leave the workload out with Placement.exempt().');
     }
-    this.json = withValueAt(this.withImplied(path), [...path, ...rest], canonical(value));
-    this.origins.push({ path: [...path, ...rest], placer: by });
+    const origin = { path: path.concat(rest), placer: by };
+    this.json = withValueAt(this.withImplied(path), origin.path, canonical(value));
+    this.origins.push(origin);
   }
 
   /** Adds an item to a list that lacks it. */
