@@ -17,6 +17,10 @@ export interface Shape {
   readonly everyWorkloadDifferent?: boolean;
   /** How many other workloads each one avoids. */
   readonly avoided?: number;
+  /** StatefulSets, with a claim for each pod, in the place of Deployments. */
+  readonly stateful?: boolean;
+  /** How many priority classes the workloads take in turn. */
+  readonly priorities?: number;
 }
 
 interface App {
@@ -93,6 +97,15 @@ function deploymentOf({ name, replicas, rules }: App, millicores: number, mebiby
   };
 }
 
+function asStatefulSet(deployment: ReturnType<typeof deploymentOf>) {
+  const claim = { metadata: { name: 'data' }, spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } } };
+  return { ...deployment, kind: 'StatefulSet', spec: { ...deployment.spec, volumeClaimTemplates: [claim] } };
+}
+
+function priorityClassOf(rank: number) {
+  return { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: `rank-${rank}` }, value: 1000 * rank };
+}
+
 /** Mixed node sizes in three zones, a tainted pool, and Deployments with a mix of hard and soft rules. */
 export function generate(shape: Shape, seed: number) {
   const random = new Random(seed);
@@ -105,7 +118,8 @@ export function generate(shape: Shape, seed: number) {
       shape.replicas?.(random) ?? Math.min(usualReplicas(random), Math.ceil(shape.nodes / 2)),
     );
     const size = shape.everyWorkloadDifferent ? 100 + random.below(700) : random.pick([100, 200, 200, 400, 800]);
-    apps.push({ name, replicas, size, rules: rulesOf(name, apps.length, random, shape) });
+    const priority = shape.priorities && { priorityClassName: `rank-${apps.length % shape.priorities}` };
+    apps.push({ name, replicas, size, rules: { ...rulesOf(name, apps.length, random, shape), ...priority || {} } });
   }
   // The batch pool and the general one are each filled to the same share.
   const scaleFor = (batch: boolean): number => {
@@ -124,7 +138,10 @@ export function generate(shape: Shape, seed: number) {
     const millicores = Math.floor(app.size * ('tolerations' in app.rules ? batch : general));
     return deploymentOf(app, millicores, millicores * random.pick([2, 3, 4]));
   });
-  return { inventory: nodes as object[], manifests };
+  return {
+    inventory: [...nodes, ...range(shape.priorities ?? 0).map(priorityClassOf)] as object[],
+    manifests: shape.stateful ? manifests.map(asStatefulSet) : manifests,
+  };
 }
 
 /** The same app, already running on its nodes, with pods as bulky as those of a real dump. */
@@ -153,6 +170,12 @@ export function withRunningPods(shape: Shape, seed: number): Cluster {
   return { inventory: [...inventory, ...pods], manifests };
 }
 
+/** Empty nodes, and one Deployment whose pods are of a size that some 6,400 more fit on 500 of them. */
+export function forHeadroom(nodes: number, seed: number): Cluster {
+  const probe = deploymentOf({ name: 'probe', replicas: 1, size: 1, rules: {} }, 1200, 2048);
+  return { inventory: generate({ nodes, pods: 1 }, seed).inventory, manifests: [probe] };
+}
+
 export const STANDARD: Shape = { nodes: 500, pods: 15_000 };
 
 export const OTHER_SHAPES: Record<string, Shape> = {
@@ -162,4 +185,6 @@ export const OTHER_SHAPES: Record<string, Shape> = {
   'over-full': { ...STANDARD, fullness: 1.3 },
   'one huge Deployment': { ...STANDARD, replicas: () => STANDARD.pods },
   'dense anti-affinity': { ...STANDARD, avoided: 12, replicas: (random) => 10 + random.below(40) },
+  'StatefulSets with claims': { ...STANDARD, stateful: true },
+  'over-full, with preemption': { ...STANDARD, fullness: 1.1, priorities: 3 },
 };

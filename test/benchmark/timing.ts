@@ -19,12 +19,14 @@ export interface Files {
 const ROOT = join(__dirname, '../..');
 const CLI = join(ROOT, JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).bin['cdk8s-placement']);
 
-/** Manifests are YAML, as they are kept in git. The inventory is what `kubectl get -o json` prints. */
-export function writeCluster(folder: string, name: string, { inventory, manifests }: Cluster): Files {
+/** Manifests are YAML, as they are kept in git. The inventory is what `kubectl get` prints. */
+export function writeCluster(folder: string, name: string, { inventory, manifests }: Cluster, output: 'json' | 'yaml' = 'json'): Files {
   const stem = join(folder, name.replace(/\W+/g, '-'));
   writeFileSync(`${stem}.yaml`, manifests.map((manifest) => dump(JSON.parse(JSON.stringify(manifest)))).join('---\n'));
-  writeFileSync(`${stem}.json`, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: inventory }, undefined, 4));
-  return { manifests: `${stem}.yaml`, inventory: `${stem}.json` };
+  const json = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: inventory }, undefined, 4);
+  const file = output === 'json' ? `${stem}.json` : `${stem}-inventory.yaml`;
+  writeFileSync(file, output === 'json' ? json : dump(JSON.parse(json)));
+  return { manifests: `${stem}.yaml`, inventory: file };
 }
 
 /** The median of several fresh processes. One more, which is not timed, reports its peak memory. */

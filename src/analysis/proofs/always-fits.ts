@@ -1,5 +1,5 @@
 import { Demand, exhaustedQuota, nodesOf } from './demands';
-import { Load, cannotFill, loadOf } from './filling';
+import { Load, RoundSize, cannotFill, loadOf, roundSizeOf } from './filling';
 import { cached, groupBy, sumOf } from '../../kubernetes/collections';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
 import { isNeverTried } from '../../scheduler/diagnosis';
@@ -10,17 +10,25 @@ import { passesAll } from '../../scheduler/plugins/plugin';
 import { PodTopologySpread, spreadCounts } from '../../scheduler/plugins/pod-topology-spread';
 import { isExclusive, isInlineDisk } from '../../scheduler/plugins/volume-restrictions';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
+import { freeOn } from '../../scheduler/resource-table';
 import { Claim } from '../../workloads/claims';
 import { Simulation } from '../simulation/simulation';
 
 /** After this many pairs of a demand with a node or an unlike demand, runs are cheaper than the argument. */
 const MOST_PAIRS = 100_000;
 
+/** How many other pods could shut a node to a pod: by each topology key of anti-affinity, and by holding its port. */
+interface Shutters {
+  readonly byAntiAffinity: readonly (readonly [string, number])[];
+  readonly byPort: number;
+}
+
 /** Shows that a pod always finds a node, by showing that all other pods together cannot shut all of its nodes. It does not rest on scores. */
 export class CannotBeBlocked {
   private readonly overlaps = new Map<number, boolean>();
   private readonly loads = new Map<NodeMask, Load[]>();
   private readonly answers = new Map<string, boolean>();
+  private readonly roundSizes = new Map<string, RoundSize>();
   private readonly byType: ReadonlyMap<PodType, Demand[]>;
   private readonly withPorts: readonly Demand[];
   private readonly claimUsers: ReadonlyMap<Claim, unknown[]>;
@@ -55,41 +63,44 @@ export class CannotBeBlocked {
     }
     const { type } = successor.pod;
     const siblings = { ...successor, count: successor.pins ? 0 : successor.count - 1 };
-    const own = [loadOf(demand, -1), loadOf(siblings, 1)];
-    const repellers = this.repellers(demand, siblings);
-    const portHolders =
-      type.hostPorts.length === 0
-        ? 0
-        : siblings.count +
-          sumOf(this.withPorts, (rival) =>
-            rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(type, rival.pod.type) ? rival.count : 0,
-          );
-    const answer = (): boolean => {
-      const filters = this.simulation.scheduler
-        .preparedFilters(successor.pod)
-        .filter((filter) => !(filter instanceof PodTopologySpread));
-      const rivals = [...this.loadOn(demand.open), ...own];
-      // What holds for some of the nodes holds for all, and a few rivals cannot fill many.
-      const enoughNodes = 100 + 2 * sumOf(rivals, ({ count }) => count);
-      return (
-        this.regionsOf(successor)?.every((region) => {
-          const usable = region.slice(0, enoughNodes).filter((node) => passesAll(filters, node));
-          const shut = portHolders + sumOf(repellers, ([key, pods]) => this.mostNodesIn(pods, key, usable));
-          this.pairsLeft -= Math.min(region.length, enoughNodes) + rivals.length;
-          return this.pairsLeft > 0 && shut < usable.length && cannotFill(this.simulation, type, usable, shut, rivals);
-        }) ?? false
-      );
-    };
+    const [before, after] = [loadOf(demand, -1), loadOf(siblings, 1)];
+    const own = { requests: type.requests, count: before.count + after.count, onOneNode: before.onOneNode + after.onOneNode };
+    const shutters = { byAntiAffinity: this.repellers(demand, siblings), byPort: this.portHolders(demand, siblings) };
+    if (!this.isUnhindered(successor)) {
+      return this.keepsANode(successor, own, shutters);
+    }
     const hardSpread = type.spread.filter(({ hard }) => hard).map(({ constraint }) => ({ ...constraint, labelSelector: undefined }));
-    const question = [
-      demand.open.id,
-      type.requestsKey,
-      own[0].count + own[1].count,
-      own[0].onOneNode + own[1].onOneNode,
-      repellers,
-      JSON.stringify(hardSpread),
-    ];
-    return this.isUnhindered(successor) ? cached(this.answers, question.join(' '), answer) : answer();
+    const rules = JSON.stringify([demand.open.id, shutters.byAntiAffinity, hardSpread]);
+    const holdsAs = (sizeKey: string, load: Load): boolean =>
+      cached(this.answers, `${rules} ${sizeKey} ${load.count} ${load.onOneNode}`, () => this.keepsANode(successor, load, shutters));
+    // Where a larger pod is safe, so is this one, and a few round sizes answer for a thousand odd ones.
+    const { key, requests } = cached(this.roundSizes, type.requestsKey, () => roundSizeOf(type.requests));
+    return holdsAs(key, { requests, count: Math.max(0, own.count), onOneNode: Math.max(0, own.onOneNode) }) || holdsAs(type.requestsKey, own);
+  }
+
+  /** `own` has the size that the pod is taken to have, and corrects the rivals for how many of its kind compete with it. */
+  private keepsANode(demand: Demand, own: Load, { byAntiAffinity, byPort }: Shutters): boolean {
+    const { cluster, scheduler } = this.simulation;
+    const filters = scheduler.preparedFilters(demand.pod).filter((filter) => !(filter instanceof PodTopologySpread));
+    const needs = Array.from(own.requests, ([name, amount]) => ({ column: cluster.resources.column(name), amount }));
+    const isUsable = (node: number): boolean => passesAll(filters, node) && needs.every(({ column, amount }) => amount <= freeOn(column, node));
+    const rivals = [...this.loadOn(demand.open), own];
+    // What holds for some of the nodes holds for all, and a few rivals cannot fill many.
+    const enoughNodes = 100 + 2 * sumOf(rivals, ({ count }) => count);
+    return (
+      this.regionsOf(demand)?.every((region) => {
+        const usable = region.slice(0, enoughNodes).filter(isUsable);
+        const shut = byPort + sumOf(byAntiAffinity, ([key, pods]) => this.mostNodesIn(pods, key, usable));
+        this.pairsLeft -= Math.min(region.length, enoughNodes) + rivals.length;
+        scheduler.steps += 10 * (usable.length + rivals.length);
+        return this.pairsLeft > 0 && shut < usable.length && cannotFill(needs, usable, shut, rivals);
+      }) ?? false
+    );
+  }
+
+  private portHolders(demand: Demand, { pod: { type }, count }: Demand): number {
+    const clashes = (rival: Demand): unknown => rival !== demand && this.overlap(rival.open, demand.open) && clashingPort(type, rival.pod.type);
+    return type.hostPorts.length === 0 ? 0 : count + sumOf(this.withPorts.filter(clashes), (rival) => rival.count);
   }
 
   /** Whether only its size and fixed rules decide which nodes it can use at the start, so that alike demands get the same answer. */

@@ -1,8 +1,7 @@
 import { Demand } from './demands';
 import { maxOf, sumOf } from '../../kubernetes/collections';
 import { PodType } from '../../scheduler/pod-type';
-import { freeOn } from '../../scheduler/resource-table';
-import { Simulation } from '../simulation/simulation';
+import { ResourceDemand, freeOn } from '../../scheduler/resource-table';
 
 /** Pods of one size. A negative load takes some out of a sum. */
 export interface Load {
@@ -10,6 +9,17 @@ export interface Load {
   readonly count: number;
   /** The most of them that one node can get. */
   readonly onOneNode: number;
+}
+
+export interface RoundSize {
+  readonly key: string;
+  readonly requests: PodType['requests'];
+}
+
+/** Each request, raised to a power of two. */
+export function roundSizeOf(exact: PodType['requests']): RoundSize {
+  const requests = Array.from(exact, ([resource, amount]) => [resource, Math.max(amount, 2 ** Math.ceil(Math.log2(amount)))] as const);
+  return { key: requests.join(), requests: new Map(requests) };
 }
 
 export function loadOf({ pod, count, onePerNode }: Demand, sign: number): Load {
@@ -21,17 +31,10 @@ export function loadOf({ pod, count, onePerNode }: Demand, sign: number): Load {
  * To do so they must overfill a resource on each. Weigh each rival by its largest share of any resource:
  * a full node then holds at least a known weight, and the rivals may not weigh that much in all.
  */
-export function cannotFill(
-  { cluster, scheduler }: Simulation,
-  type: PodType,
-  nodes: readonly number[],
-  shut: number,
-  rivals: readonly Load[],
-): boolean {
-  scheduler.steps += 10 * (nodes.length + rivals.length);
+export function cannotFill(size: readonly ResourceDemand[], nodes: readonly number[], shut: number, rivals: readonly Load[]): boolean {
   const needs: { name: string; scale: number }[] = [];
   const weights = new Float64Array(nodes.length).fill(Infinity);
-  for (const { column, amount } of cluster.resources.demandsOf(type)) {
+  for (const { column, amount } of size) {
     const toFill = nodes.map((node) => freeOn(column, node) - amount + 1);
     const mostOnOneNode = rivals.reduce((sum, { requests, onOneNode }) => sum + onOneNode * (requests.get(column.name) ?? 0), 0);
     if (toFill.some((room) => room <= mostOnOneNode)) {
