@@ -91,18 +91,21 @@ export class Journal {
     return this.changes.slice(mark);
   }
 
-  /** Returns to the state that these lists of changes led to from the mark. What is still in place is left so. */
-  public goTo(mark: number, parts: readonly (readonly Change[])[]): void {
+  /** Returns to the state that these lists of changes led to from the mark. What is in place is left so. Returns how many it made anew. */
+  public goTo(mark: number, parts: readonly (readonly Change[])[]): number {
     let position = mark;
+    let made = 0;
     for (const changes of parts) {
       // A change is made once, on one state, so where the last is in place, all before it are.
       if (changes.length > 0 && this.changes[position + changes.length - 1] !== changes.at(-1)) {
         this.rollBack(position);
         changes.forEach((change) => this.make(change));
+        made += changes.length;
       }
       position += changes.length;
     }
     this.rollBack(position);
+    return made;
   }
 }
 

@@ -16,10 +16,11 @@ export interface Topology {
 export class NodeMask {
   public readonly has: Uint8Array;
   private listed?: Int32Array;
+  private readonly domains = new Map<Topology, Int32Array>();
 
   public constructor(public readonly id: number, private readonly test: (node: ClusterNode) => boolean, nodes: readonly ClusterNode[]) {
     this.has = new Uint8Array(nodes.length);
-    nodes.forEach((node, index) => this.refresh(index, node));
+    nodes.forEach((node, index) => { this.has[index] = test(node) ? 1 : 0; });
   }
 
   /** In rising order. */
@@ -27,11 +28,19 @@ export class NodeMask {
     return this.listed ??= positionsIn(this.has);
   }
 
+  /** The domains that have one of its nodes. */
+  public domainsIn(topology: Topology): Int32Array {
+    return cached(this.domains, topology, () => (
+      Int32Array.from(new Set(this.nodes.map((node) => topology.domainOf[node]))).filter((domain) => domain !== NO_DOMAIN)
+    ));
+  }
+
   public refresh(index: number, node: ClusterNode): void {
     const has = this.test(node) ? 1 : 0;
     if (this.has[index] !== has) {
       this.has[index] = has;
       this.listed = undefined;
+      this.domains.clear();
     }
   }
 }
@@ -55,7 +64,6 @@ export class NodeIndex {
   private readonly topologies = new Map<string, Topology>();
   private readonly masks = new Map<string, NodeMask>();
   private readonly weights = new Map<string, Int32Array | null>();
-  private readonly domains = new Map<string, Int32Array>();
 
   public constructor(private readonly nodes: readonly ClusterNode[]) {}
 
@@ -84,15 +92,8 @@ export class NodeIndex {
     return weights ?? undefined;
   }
 
-  /** The domains that have a node in the mask. */
-  public domainsOf(mask: NodeMask, { key, domainOf }: Topology): Int32Array {
-    return cached(this.domains, `${mask.id} ${key}`, () =>
-      Int32Array.from(new Set(domainOf.filter((domain, node) => domain !== NO_DOMAIN && mask.has[node]))));
-  }
-
   /** Call it after a node's taints or cordon changed. */
   public refresh(node: number): void {
     this.masks.forEach((mask) => mask.refresh(node, this.nodes[node]));
-    this.domains.clear();
   }
 }

@@ -96,7 +96,7 @@ export class Scheduler {
     this.scan(plugins, tests, position, open.length, limit);
     this.scan(plugins, tests, 0, position, limit);
     const examined = candidates.count < limit || limit === 0 ? length : ((candidates.nodes[limit - 1] - start + length) % length) + 1;
-    this.steps += examined;
+    this.steps += Math.min(examined, open.length);
     this.nextStart = start + examined;
     return candidates;
   }

@@ -29,7 +29,7 @@ export function findingOf(model: Model, problem: Problem, rivals: readonly Workl
     acceptedBecause,
   } = problem;
   const { workload, trouble, cause, pods } = failure;
-  restore(model, ...failure.runs);
+  restore(model, failure.run);
   const metNodes =
     trouble.kind === 'waiting' &&
     !cause.refusal &&

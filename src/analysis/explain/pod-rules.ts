@@ -115,7 +115,7 @@ export function explainSpread(simulation: Simulation, pod: Pod, spread: Spread, 
     return [rule, missingKey(topologyKey, labelKeysOf(cluster.nodes))];
   }
   const { eligible, topology, tally } = spreadCounts(pod.type, cluster, true).find((count) => count.spread === spread)!;
-  const domains = [...cluster.index.domainsOf(eligible, topology)];
+  const domains = [...eligible.domainsIn(topology)];
   if (domains.length < minDomains) {
     return [
       rule,

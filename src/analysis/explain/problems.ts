@@ -19,14 +19,14 @@ export interface Failure {
   readonly trouble: Trouble;
   readonly pods: readonly Pod[];
   readonly cause: Cause;
-  /** Replay these to see it. */
-  readonly runs: readonly Run[];
+  /** Replay this to see it. */
+  readonly run: Run;
 }
 
 /** Where failures were seen. */
 export interface Setting {
   readonly verdict: Verdict;
-  readonly runs: readonly Run[];
+  readonly run: Run;
   readonly scenario?: Scenario;
   readonly when?: string;
 }
@@ -57,16 +57,16 @@ const SCENARIO_RULES: Record<ScenarioKind, RuleId> = {
   peak: 'scale-does-not-fit',
 };
 
-/** One problem for each workload that the last of the setting's runs strands, less those that only wait for another. */
+/** One problem for each workload that the setting's run strands, less those that only wait for another. */
 export function problemsIn(model: Model, setting: Setting, acceptances: Acceptances): Problem[] {
-  const { verdict, runs, scenario, when } = setting;
-  restore(model, ...runs);
+  const { verdict, run, scenario, when } = setting;
+  restore(model, run);
   const causes = new Map<string, Cause>();
-  const mostNodes = NODES_SAMPLED.each + NODES_SAMPLED.shared / distinctBy(runs.at(-1)!.troubles, ({ pod }) => pod.identity).length;
-  const found = [...groupBy(runs.at(-1)!.troubles, ({ pod }) => pod.workload)].map(([workload, troubles]): Failure => {
+  const mostNodes = NODES_SAMPLED.each + NODES_SAMPLED.shared / distinctBy(run.troubles, ({ pod }) => pod.identity).length;
+  const found = [...groupBy(run.troubles, ({ pod }) => pod.workload)].map(([workload, troubles]): Failure => {
     const trouble = troubles.find(({ kind }) => kind === 'unevicted') ?? troubles[0];
     const cause = cached(causes, `${trouble.kind} ${trouble.pod.identity}`, () => causeOf(model.simulation, trouble, mostNodes));
-    return { workload, trouble, cause, runs, pods: troubles.filter(({ kind }) => kind === trouble.kind).map(({ pod }) => pod) };
+    return { workload, trouble, cause, run, pods: troubles.filter(({ kind }) => kind === trouble.kind).map(({ pod }) => pod) };
   });
   const failures = withSeparateShortages(model.simulation, found);
   return [...groupBy(failures, rootFinder(model.simulation, failures))].map(([root, tree]) => {
@@ -74,7 +74,7 @@ export function problemsIn(model: Model, setting: Setting, acceptances: Acceptan
     const dependents = tree.filter((failure) => failure !== root).map(({ workload }) => workload);
     return {
       verdict,
-      runs,
+      run,
       scenario,
       when,
       rule,

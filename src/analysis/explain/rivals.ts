@@ -26,11 +26,11 @@ export function smallestConflict(
       },
     ],
     verdict,
-    runs,
+    run,
   }: Problem,
 ): Workload[] | undefined {
   const { simulation } = model;
-  if (model.workloads.length > MOST_WORKLOADS || runs[0].placements > MOST_PODS) {
+  if (model.workloads.length > MOST_WORKLOADS || run.placements > MOST_PODS) {
     return undefined;
   }
   const strategies = new Strategies(simulation);

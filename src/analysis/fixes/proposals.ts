@@ -23,7 +23,7 @@ export function candidatesFor(model: Model, problem: Problem, rivals: readonly W
   const forEach = (propose: (failure: Failure) => Candidate[]): Candidate[] => {
     const proposals: Candidate[][] = [];
     for (const failure of failures.length > MOST_WORKLOADS ? [] : failures) {
-      restore(model, ...failure.runs);
+      restore(model, failure.run);
       proposals.push(propose(failure));
       if (proposals[0].length === 0) {
         break;
@@ -33,7 +33,7 @@ export function candidatesFor(model: Model, problem: Problem, rivals: readonly W
   };
   restore(model);
   const nodesAtStart = [...simulation.cluster.nodes];
-  restore(model, ...failures[0].runs);
+  restore(model, failures[0].run);
   const moreRoom = [...pinning(simulation, failures[0], rivals), ...addingNodes(simulation, nodesAtStart, problem)];
   return [
     ...forEach(pleasingAdmission),

@@ -156,7 +156,7 @@ export class CannotBeBlocked {
     if (!count) {
       return [nodes];
     }
-    const domains = cluster.index.domainsOf(count.eligible, count.topology);
+    const domains = count.eligible.domainsIn(count.topology);
     const byDomain = groupBy(nodes, (node) => count.topology.domainOf[node]);
     const isPlain = more.length === 0 && domains.length >= (count.spread.constraint.minDomains ?? 1);
     return isPlain ? Array.from(domains, (domain) => byDomain.get(domain) ?? []) : undefined;

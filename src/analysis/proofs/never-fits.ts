@@ -185,7 +185,7 @@ class Bound {
       slots.forEach((room, node) => {
         most[topology.domainOf[node]] += room;
       });
-      const domains = this.cluster.index.domainsOf(eligible, topology);
+      const domains = eligible.domainsIn(topology);
       const ceiling =
         constraint.maxSkew + (domains.length < (constraint.minDomains ?? 1) ? 0 : minOf(domains, (domain) => most[domain]));
       const places = sumOf(domains, (domain) => Math.max(0, Math.min(most[domain], ceiling) - tally.counts[domain]));

@@ -1,5 +1,5 @@
 import { Fingerprints } from './fingerprints';
-import { Run } from './runs';
+import { Run, Stage, stageAfter } from './runs';
 import { cached, compareRanks } from '../../kubernetes/collections';
 import { NO_NODE } from '../../scheduler/pod';
 import { Workload } from '../../workloads/workload';
@@ -35,6 +35,7 @@ export class EndStates {
     private readonly model: Model,
     private readonly excused: ReadonlySet<string>,
     private readonly fingerprints: () => Fingerprints,
+    private readonly whole?: EndStates,
   ) {}
 
   /** The states from which what-ifs begin. */
@@ -42,25 +43,35 @@ export class EndStates {
     return this.complete.length > 0 ? this.complete : this.excusable;
   }
 
-  /** Takes in the end state that the simulation is in, and returns its troubles that count. */
-  public note(): readonly Trouble[] {
-    const { simulation, start } = this.model;
+  /** For the runs that search one part. The whole learns of the worst, and of the first that fits. */
+  public forPart(): EndStates {
+    return new EndStates(this.model, this.excused, this.fingerprints, this);
+  }
+
+  /** Takes in the end state that the simulation has reached from `base`, and returns its troubles that count. */
+  public note(base: Stage): readonly Trouble[] {
+    const { simulation } = this.model;
     const own = simulation.troubles().filter(({ pod }) => pod.workload.own);
     const troubles = own.filter(({ pod }) => !this.excused.has(pod.workload.id));
-    const run = (): Run => ({ changes: simulation.journal.since(start), troubles, placements: simulation.placements.length });
-    if (!this.worst || compareRanks(badness(troubles), badness(this.worst.troubles)) > 0) {
-      this.worst = run();
+    let made: Run | undefined;
+    const run = (): Run => (made ??= { ...stageAfter(this.model, base), troubles });
+    const whole = this.whole ?? this;
+    for (const ends of [this, whole]) {
+      if (!ends.worst || compareRanks(badness(troubles), badness(ends.worst.troubles)) > 0) {
+        ends.worst = run();
+      }
     }
     if (troubles.length === 0 && this.isNew()) {
-      const kept = own.length === 0 ? this.complete : this.excusable;
+      const [kept, keptInWhole] = [this, whole].map((ends) => (own.length === 0 ? ends.complete : ends.excusable));
       this.keptAll &&= kept.length < MOST_KEPT;
       if (kept.length < MOST_KEPT) {
         kept.push(run());
       }
+      keptInWhole[0] ??= run();
     }
     for (const { pod, victims } of simulation.preemptions.filter((preemption) => preemption.pod.workload.own)) {
       const strangers = victims.map(({ workload }) => workload).filter((workload) => !workload.own);
-      strangers.forEach((workload) => cached(this.preempted, pod.workload, () => new Set<Workload>()).add(workload));
+      strangers.forEach((workload) => cached(whole.preempted, pod.workload, () => new Set<Workload>()).add(workload));
     }
     return troubles;
   }

@@ -21,6 +21,17 @@ export class Fingerprints {
 
   public constructor(private readonly simulation: Simulation, private readonly classOf: (node: ClusterNode) => number) {}
 
+  /** Its class, with the pods on it. */
+  public ofNode(node: number): number {
+    const { cluster, scheduler } = this.simulation;
+    let sum = this.numberFor(this.classOf(cluster.nodes[node]), Role.NODE);
+    for (const pod of cluster.podsOn[node]) {
+      sum += this.ofPod(pod, pod.terminating ? Role.TERMINATING : Role.RUNNING);
+    }
+    scheduler.steps += cluster.podsOn[node].length;
+    return sum;
+  }
+
   /** For each node, its class with the pods on it and those that wait for it alone. */
   public ofNodes(): number[] {
     const { cluster, queues } = this.simulation;
@@ -48,16 +59,6 @@ export class Fingerprints {
       low = (low + scramble(sum, 0xc2b2ae35)) | 0;
     }
     return (high >>> 11) * WORD + (low >>> 0);
-  }
-
-  private ofNode(node: number): number {
-    const { cluster, scheduler } = this.simulation;
-    let sum = this.numberFor(this.classOf(cluster.nodes[node]), Role.NODE);
-    for (const pod of cluster.podsOn[node]) {
-      sum += this.ofPod(pod, pod.terminating ? Role.TERMINATING : Role.RUNNING);
-    }
-    scheduler.steps += cluster.podsOn[node].length;
-    return sum;
   }
 
   private ofPod({ identity, claims }: Pod, role: Role): number {

@@ -11,6 +11,8 @@ export interface Strategy {
   readonly ranksOf: (next: Pod, queue: PodQueue) => readonly number[];
   /** Of tied nodes, one for which this holds is taken. */
   readonly prefers?: (node: number, pod: Pod) => boolean;
+  /** Pods for which this fails get no turn, which leaves the run unfinished. */
+  readonly hasArrived?: (pod: Pod) => boolean;
   /** Workloads arrive a pod or two at a time, rather than whole. */
   readonly interleaved?: boolean;
   /** Pods that shut down are gone before their successors are tried. Under the usual grace period they are not. */
@@ -44,7 +46,7 @@ export function sample(simulation: Simulation, strategy: Strategy): void {
       moved = departAll(simulation, strategy) || moved;
     }
     for (const queue of sortedBy(simulation.queues, (each) => strategy.ranksOf(each.waiting.at(-1)!, each))) {
-      moved = serve(simulation, queue, chooser, strategy.interleaved ? 1 + strategy.random.below(2) : Infinity) || moved;
+      moved = serve(simulation, queue, chooser, strategy) || moved;
     }
     moved = departAll(simulation, strategy) || moved;
   }
@@ -62,12 +64,13 @@ function departAll(simulation: Simulation, { interleaved, random }: Strategy): b
   return any;
 }
 
-function serve(simulation: Simulation, { waiting, ordered }: PodQueue, chooser: Chooser, limit: number): boolean {
+function serve(simulation: Simulation, { waiting, ordered }: PodQueue, chooser: Chooser, { interleaved, random, hasArrived }: Strategy): boolean {
+  const limit = interleaved ? 1 + random.below(2) : Infinity;
   let placed = 0;
   let failed: Pod | undefined;
   for (let index = waiting.length - 1; index >= 0 && placed < limit; index = Math.min(index, waiting.length) - 1) {
     const pod = waiting[index];
-    if (pod.identity === failed?.identity && pod.pin === NO_NODE) {
+    if ((pod.identity === failed?.identity && pod.pin === NO_NODE) || hasArrived?.(pod) === false) {
       continue;
     }
     if (simulation.tryToPlace(pod, chooser)) {

@@ -6,6 +6,9 @@ import { NO_NODE, Pod } from '../../scheduler/pod';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
 import { Simulation } from '../simulation/simulation';
 
+/** Pairs of a waiting pod and an open node. Interleaved pods cannot share their nodes' scores, so each pair is scored anew. */
+const MOST_PAIRS_TO_INTERLEAVE = 300_000;
+
 export function inOrderOfArrival(): Strategy {
   return { random: new Random(0), ranksOf: (_, { index }) => [index] };
 }
@@ -18,9 +21,10 @@ export class Strategies {
 
   public constructor(private readonly simulation: Simulation) {}
 
-  /** The pods that are hardest to place come last, after the others have spread over their nodes. */
-  public hardestLast(): Strategy {
-    return { random: this.nextRandom(), ranksOf: (pod) => this.difficultyOf(pod) };
+  /** The pods that are hardest to place come last, after the others have spread over their nodes. Those like the `latest` come later still. */
+  public hardestLast(latest: readonly Pod[] = []): Strategy {
+    const late = new Set(latest.map(({ type }) => type));
+    return { random: this.nextRandom(), ranksOf: (pod) => [Number(late.has(pod.type)), ...this.difficultyOf(pod)] };
   }
 
   public hardestFirst(): Strategy {
@@ -31,9 +35,11 @@ export class Strategies {
     return { random: this.nextRandom(), ranksOf: (pod) => [Number(pod.pin === NO_NODE), ...this.difficultyOf(pod)] };
   }
 
+  /** Ask in the state from which the run begins. */
   public atRandom(): Strategy {
     const random = this.nextRandom();
-    const isSmall = this.simulation.cluster.nodes.length * this.simulation.queues.size < 5000;
+    const { queues, cluster } = this.simulation;
+    const isSmall = sumOf(queues, ({ waiting }) => waiting.length * openNodes(waiting[0].type, cluster).nodes.length) < MOST_PAIRS_TO_INTERLEAVE;
     return {
       random,
       ranksOf: () => [random.below(2 ** 30)],

@@ -120,15 +120,16 @@ class NodeScenarios {
     return zones.map((zone) => {
       const variants = (): Variant[] => {
         const members = this.nodesWhere(({ labels }) => labels[ZONE_LABEL] === zone);
-        const strikeZone = (simulation: Simulation): void => {
+        const strikeZone = (simulation: Simulation, among?: ReadonlySet<number>): void => {
           simulation.journal.set(simulation, 'mayAdd', ({ labels }) => labels[ZONE_LABEL] !== zone);
-          begin(simulation, members);
+          begin(simulation, members.filter((node) => among?.has(node) ?? true));
         };
         return [
           {
             when: `When ${zone === undefined ? 'the nodes without a zone are' : `zone ${zone} is`} lost`,
             nodes: members,
             begin: strikeZone,
+            beginAmong: strikeZone,
           },
         ];
       };

@@ -5,13 +5,13 @@ import { Model } from '../model/build-model';
 import { Verdict } from '../report';
 import { DeploymentSearch } from '../search/deployment-search';
 import { Allowance, explore } from '../search/explore';
-import { Run, restore, verdictOf } from '../search/runs';
+import { Island } from '../search/islands';
+import { Run, restore, stageAfter, verdictOf } from '../search/runs';
 import { Strategy, sample } from '../search/sample';
 import { Trouble } from '../simulation/simulation';
 
-/** A what-if that ended badly: replay `start`, and then `changes`. */
+/** A what-if that ended badly. */
 export interface Witness extends Run {
-  readonly start: Run;
   readonly variant: Variant;
 }
 
@@ -24,6 +24,7 @@ const SAMPLING_STEPS = 400_000;
 const EXHAUSTIVE_MOVES = 10_000;
 const MOST_LEFTOVER_PAIRS = 2000;
 const ROUNDS = 32;
+const ISLANDS_WITH_ALL_STEPS = 8;
 const MOST_PODS_TO_EXPLORE = 8;
 
 export class ScenarioOutcome {
@@ -71,46 +72,57 @@ export class ScenarioSearch {
       deployment.gatherStarts();
     }
     const lastStep = model.simulation.scheduler.steps + SAMPLING_STEPS;
-    this.sampleRound(0);
+    this.sampleRound(0, deployment.fitting, this.open());
     if (deployment.knowsAllFitting) {
       this.exploreAll();
     }
-    for (let round = 1; round < Math.max(ROUNDS, deployment.fitting.length) && model.simulation.scheduler.steps < lastStep; round++) {
-      this.sampleRound(round);
+    this.sampleRounds(1, lastStep, deployment.fitting, this.outcomes);
+    this.sampleIslands();
+  }
+
+  private open(among = this.outcomes): ScenarioOutcome[] {
+    const done = this.goal.stopAtFailure && this.outcomes.some(({ witnesses }) => witnesses.length > 0);
+    // Even a proved failure needs a run to explain it.
+    return done ? [] : among.filter(({ proof, witnesses }) => proof === undefined || (proof === Verdict.UNSCHEDULABLE && witnesses.length === 0));
+  }
+
+  private sampleIslands(): void {
+    const { fittingByIsland } = this.deployment;
+    const steps = SAMPLING_STEPS * Math.min(1, ISLANDS_WITH_ALL_STEPS / fittingByIsland.size);
+    const open = this.open().filter(({ scenario }) => !scenario.sampledOnly);
+    fittingByIsland.forEach((starts, island) => {
+      restore(this.model, starts[0]);
+      const outcomes = starts.length === 0 ? [] : open.filter(({ scenario }) => concerns(scenario, island));
+      this.sampleRounds(0, this.model.simulation.scheduler.steps + steps, starts, outcomes, island);
+    });
+  }
+
+  private sampleRounds(first: number, lastStep: number, starts: readonly Run[], outcomes: readonly ScenarioOutcome[], island?: Island): void {
+    for (let round = first; round < Math.max(ROUNDS, starts.length) && this.model.simulation.scheduler.steps < lastStep; round++) {
+      this.sampleRound(round, starts, this.open(outcomes), island);
     }
   }
 
-  private open(): ScenarioOutcome[] {
-    const done = this.goal.stopAtFailure && this.outcomes.some(({ witnesses }) => witnesses.length > 0);
-    // Even a proved failure needs a run to explain it.
-    return done
-      ? []
-      : this.outcomes.filter(
-        ({ proof, witnesses }) => proof === undefined || (proof === Verdict.UNSCHEDULABLE && witnesses.length === 0),
-      );
-  }
-
-  private sampleRound(round: number): void {
-    const {
-      model,
-      deployment: { fitting, strategies },
-    } = this;
+  private sampleRound(round: number, starts: readonly Run[], open: readonly ScenarioOutcome[], island?: Island): void {
+    const { model, deployment } = this;
+    const { strategies } = deployment;
     // The last run is still in place, so it goes first.
-    const start = fitting.at(-1 - (round % fitting.length))!;
-    const open = this.open();
+    const start = starts.at(-1 - (round % starts.length))!;
     if (open.length > 0) {
       restore(model, start);
     }
-    const prints = open.some(({ scenario }) => scenario.alike ?? scenario.mirrors) ? this.deployment.fingerprints.ofNodes() : [];
-    const unlike = (variants: readonly Variant[]): Variant[] =>
-      distinctBy(variants, ({ nodes }) => nodes.map((node) => prints[node] ?? node).join());
+    const strategy = (): Strategy => (round === 0 ? strategies.hardestLast() : round === 1 ? strategies.hardestFirst() : strategies.atRandom());
+    const unlike = (variants: readonly Variant[]): readonly Variant[] => (
+      variants.length < 2 ? variants : distinctBy(variants, ({ nodes }) => nodes.map((node) => deployment.fingerprints.ofNode(node)).join())
+    );
     open.forEach((outcome, index) => {
-      const { variants, mirrors = [], label, target } = outcome.scenario;
-      const strategy = (): Strategy =>
-        round === 0 ? strategies.hardestLast() : round === 1 ? strategies.hardestFirst() : strategies.atRandom();
-      if (outcome.scenario.endsWellFromHere?.()) {
+      const { variants, mirrors = [], label, target, endsWellFromHere } = outcome.scenario;
+      if (endsWellFromHere?.()) {
         outcome.someFit = true;
         outcome.size = Infinity;
+        return;
+      }
+      if (island && variants().some((variant) => this.sparesIsland(outcome, variant, island, strategy()))) {
         return;
       }
       const fits = (variant: Variant): boolean =>
@@ -122,6 +134,21 @@ export class ScenarioSearch {
       const results = [unlike(variants()).filter((variant) => !fits(variant)).length === 0, ...unlike(mirrors).map(fits)];
       outcome.someFit ||= results.includes(true);
     });
+  }
+
+  /** An event that strikes many nodes is tried on the island's alone, and played in full only if that shows a new failure. */
+  private sparesIsland(outcome: ScenarioOutcome, variant: Variant, { nodes }: Island, strategy: Strategy): boolean {
+    const { simulation } = this.model;
+    return variant.beginAmong !== undefined && simulation.journal.tryOut(() => {
+      this.clearLeftovers();
+      variant.beginAmong!(simulation, nodes);
+      sample(simulation, strategy);
+      return this.troublesOf(outcome).every((trouble) => !counts(trouble, variant) || outcome.failing.has(trouble.pod.workload.id));
+    });
+  }
+
+  private troublesOf({ scenario }: ScenarioOutcome): Trouble[] {
+    return this.model.simulation.troubles().filter(({ pod }) => !this.goal.isExcused(scenario, pod.workload.id));
   }
 
   private exploreAll(): void {
@@ -179,8 +206,8 @@ export class ScenarioSearch {
   /** Takes in the end state that the simulation is in, and returns whether it is a good one. */
   private note(outcome: ScenarioOutcome, start: Run, variant: Variant): boolean {
     const { simulation } = this.model;
-    const { scenario, failing, impact } = outcome;
-    const all = simulation.troubles().filter(({ pod }) => !this.goal.isExcused(scenario, pod.workload.id));
+    const { failing, impact } = outcome;
+    const all = this.troublesOf(outcome);
     const troubles = all.filter((trouble) => counts(trouble, variant));
     outcome.size = Math.max(outcome.size, simulation.placements.length - start.placements + troubles.length);
     if (variant.nodes.length > 0) {
@@ -191,11 +218,14 @@ export class ScenarioSearch {
     const news = troubles.filter(({ pod }) => !failing.has(pod.workload.id));
     if (news.length > 0) {
       news.forEach(({ pod }) => failing.add(pod.workload.id));
-      const changes = simulation.journal.since(this.model.start + start.changes.length);
-      outcome.witnesses.push({ start, variant, changes, troubles: news, placements: simulation.placements.length });
+      outcome.witnesses.push({ ...stageAfter(this.model, start), variant, troubles: news });
     }
     return troubles.length === 0;
   }
+}
+
+function concerns({ workload, variants }: Scenario, island: Island): boolean {
+  return workload ? island.workloads.has(workload) : variants().some(({ nodes }) => nodes.some((node) => island.nodes.has(node)));
 }
 
 /** Whoever owns a pod that blocks a drain, it blocks it. Bare pods and DaemonSets are not expected back after a node event. */

@@ -1,4 +1,5 @@
 import { Taint } from '../../kubernetes/types';
+import { Workload } from '../../workloads/workload';
 import { Verdict } from '../report';
 import { DeploymentSearch } from '../search/deployment-search';
 import { Simulation } from '../simulation/simulation';
@@ -12,11 +13,15 @@ export interface Variant {
   /** The nodes that it strikes. */
   readonly nodes: readonly number[];
   begin(simulation: Simulation): void;
+  /** For an event that strikes many nodes: the same, but on no others than these. */
+  beginAmong?(simulation: Simulation, nodes: ReadonlySet<number>): void;
 }
 
 export interface Scenario {
   readonly kind: ScenarioKind;
   readonly target: string;
+  /** The one that is updated or scaled. */
+  readonly workload?: Workload;
   /** Names it in findings and acceptances. Scenarios that come from one promise share it. */
   readonly label: string;
   /** All of these must end well. It is asked in the state from which they begin, where pools may have grown. */

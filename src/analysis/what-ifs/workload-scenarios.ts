@@ -30,6 +30,7 @@ export function workloadScenarios(model: Model, { rollouts = true, rolloutAllAtO
     ...(rollouts ? rollable : []).map((workload): Scenario => ({
       kind: 'rollout',
       target: workload.id,
+      workload,
       label: 'rollout',
       variants: () => [{ when: `When ${workload.source.owner.name} is updated`, nodes: [], begin: rollOut([workload]) }],
       endsWellFromHere: () => hasRoomForBothRevisions(workload, model.simulation),
@@ -48,6 +49,7 @@ export function workloadScenarios(model: Model, { rollouts = true, rolloutAllAtO
     ...Object.entries(scale).map(([id, replicas]) => ({
       kind: 'scale' as const,
       target: id,
+      workload: scalableWorkload(model, id),
       label: `scale to ${replicas}`,
       ...growthScenario(model, `At ${replicas} replicas`, scaleGrowth(model, id, replicas)),
     })),

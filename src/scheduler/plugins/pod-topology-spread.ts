@@ -63,10 +63,7 @@ export class PodTopologySpread implements WideFilter {
   /** For each constraint, the most pods that a domain may hold and still take this one. */
   private readonly limits: readonly DomainLimit[];
 
-  public constructor(
-    type: PodType,
-    private readonly cluster: Cluster,
-  ) {
+  public constructor(type: PodType, cluster: Cluster) {
     this.counts = spreadCounts(type, cluster, true);
     this.limits = this.counts.map(({ tally }) => new DomainLimit(tally, 0, 0, false));
   }
@@ -95,7 +92,7 @@ export class PodTopologySpread implements WideFilter {
   private fewest({ spread: { constraint }, eligible, topology, tally }: SpreadCount, { pin }: Pod): number {
     // A DaemonSet's pod selects one node, so only that node's domain counts.
     const pinned = pin !== NO_NODE && constraint.nodeAffinityPolicy !== 'Ignore';
-    const domains = pinned ? topology.domainOf.subarray(pin, pin + 1) : this.cluster.index.domainsOf(eligible, topology);
+    const domains = pinned ? topology.domainOf.subarray(pin, pin + 1) : eligible.domainsIn(topology);
     let fewest = domains.length < (constraint.minDomains ?? 1) ? 0 : tally.total;
     for (let index = 0; fewest > 0 && index < domains.length; index++) {
       fewest = Math.min(fewest, tally.counts[domains[index]]);

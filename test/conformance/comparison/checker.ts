@@ -30,7 +30,7 @@ export function compareCase(dir: string, expected: Expectation = expectationOf(r
 }
 
 /** Rollouts are checked by default. */
-function whatIfsOf({ drain, lose, scale, replicas }: WhatIf): WhatIfs {
+export function whatIfsOf({ drain, lose, scale, replicas }: WhatIf): WhatIfs {
   return {
     drain: drain ? [drain] : undefined,
     lose: lose && [{ nodes: [...lose] }],

@@ -1,0 +1,85 @@
+import { EndStates } from './end-states';
+import { Island, islandsOf, joined } from './islands';
+import { RunSeries, SeriesSetting } from './run-series';
+import { Run, Stage, restore, stageAfter } from './runs';
+import { Strategy, sample } from './sample';
+import { sumOf } from '../../kubernetes/collections';
+import { waitingDemands } from '../proofs/demands';
+
+/** Searches each island with as many runs as it would get alone, once all other pods are placed. */
+export class IslandSearch {
+  private readonly searches = new Map<Island, { readonly series: RunSeries; readonly ends: EndStates }>();
+  private islands: readonly Island[] = [];
+  private mainland?: Stage;
+
+  /** `whole` is the setting of the search that this is a part of. */
+  public constructor(private readonly whole: SeriesSetting) {}
+
+  public get runs(): number {
+    return sumOf(this.searches.values(), ({ series }) => series.count);
+  }
+
+  /** For each island, end states in which everything fits, and that differ only there. */
+  public get fitting(): Map<Island, readonly Run[]> {
+    const kind = this.whole.ends.complete.length > 0 ? 'complete' : 'excusable';
+    return new Map(Array.from(this.searches, ([island, { ends }]) => [island, ends[kind]]));
+  }
+
+  /** Begins a run: all pods but those of the islands get their turns. */
+  public placeMainland(strategy: Strategy): Stage {
+    const { model, base } = this.whole;
+    restore(model);
+    this.islands = islandsOf(model);
+    return this.mainland = this.islands.length === 0 ? base : this.placeAllBut(joined(this.islands), base, strategy);
+  }
+
+  /** Looks for a failure if the first run fits, and for a fit if it has stranded pods on islands alone. */
+  public lookBeyond({ troubles }: Run): void {
+    const failing = joined(this.islands.filter((island) => troubles.some(({ pod }) => island.holds(pod))));
+    if (troubles.length === 0) {
+      this.beginEach(this.islands, this.mainland!, (series) => series.runAll());
+    } else if (troubles.every(({ pod }) => failing.holds(pod))) {
+      this.begin(failing, this.placeAllBut(failing, this.mainland!, this.whole.strategies.hardestLast()), 1).runAll();
+    }
+  }
+
+  public gatherStarts(): void {
+    if (this.searches.size === 0) {
+      this.beginEach(this.islands, this.mainland!, (series) => series.runForStarts());
+    } else {
+      this.searches.forEach(({ series }) => series.runForStarts());
+    }
+  }
+
+  /** Each half comes last in turn, so that a pod is placed once for each halving, and not once for each island. */
+  private beginEach(islands: readonly Island[], base: Stage, goOn: (series: RunSeries) => void): void {
+    if (islands.length <= 1) {
+      islands.forEach((island) => goOn(this.begin(island, base, 1 / this.islands.length)));
+      return;
+    }
+    const middle = islands.length >> 1;
+    for (const last of [islands.slice(0, middle), islands.slice(middle)]) {
+      if (!this.whole.isSettled()) {
+        this.beginEach(last, this.placeAllBut(joined(last), base, this.whole.strategies.hardestFirst()), goOn);
+      }
+    }
+  }
+
+  private begin(island: Island, base: Stage, shareOfSteps: number): RunSeries {
+    const { model, strategies, steps } = this.whole;
+    const ends = this.whole.ends.forPart();
+    restore(model, base);
+    const suspects = waitingDemands(model.simulation).filter(({ pod }) => island.holds(pod));
+    const series = new RunSeries({ ...this.whole, ends, base, suspects, steps: steps * shareOfSteps });
+    this.searches.set(island, { series, ends });
+    series.run(() => strategies.hardestLast());
+    return series;
+  }
+
+  private placeAllBut(held: Island, from: Stage, strategy: Strategy): Stage {
+    const { model } = this.whole;
+    restore(model, from);
+    sample(model.simulation, { ...strategy, hasArrived: (pod) => !held.holds(pod) });
+    return stageAfter(model, from);
+  }
+}
