@@ -39,6 +39,7 @@ export function headroomOf(input: CheckInput, workloadId: string): Headroom {
 function scaleOut(model: Model, workload: Templated, strategy: Strategy): Omit<Headroom, 'assumptions'> {
   const { simulation } = model;
   const chooser = { ...chooserOf(strategy), fillsEveryNode: true };
+  model.input.onProgress?.(`adding replicas to ${workload.id}`);
   restore(model);
   sample(simulation, strategy);
   if (simulation.troubles().some(({ pod }) => pod.workload.own)) {

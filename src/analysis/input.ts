@@ -8,6 +8,6 @@ export interface CheckInput {
   readonly inventory: Inventory;
   readonly options?: CheckOptions;
   readonly customKinds?: readonly CustomKind[];
-  /** Told often what is going on, such as `drain node-7 (7 of 500)`. */
-  readonly onProgress?: (activity: string) => void;
+  /** Told often what is going on, such as `drain node-7 (7 of 500)`; or, with no argument, that it still is. */
+  readonly onProgress?: (activity?: string) => void;
 }

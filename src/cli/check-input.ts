@@ -17,7 +17,6 @@ export function readCheckInput(paths: readonly string[], files: InputFiles, onPr
     throw new InputError('standard input (-) can hold the manifests or the inventory, but not both');
   }
   const manifests = readManifests(paths, { namespace: files.namespace, except: files.inventory });
-  onProgress?.('reading the inventory');
   const inventory = readInventory([...files.inventory]);
   return { manifests, inventory, customKinds: files.customKinds?.flatMap(readCustomKinds), onProgress };
 }

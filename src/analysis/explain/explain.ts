@@ -3,8 +3,9 @@ import { explainNoMatchingNode, explainTaints } from './node-rules';
 import { explainAffinity, explainRepulsion, explainSpread } from './pod-rules';
 import { Failure, Problem } from './problems';
 import { explainQuota, explainShortage } from './resource-rules';
-import { counted, listed, nameOfWorkload, writtenAt } from './words';
+import { amountOf, counted, listed, nameOfWorkload, writtenAt } from './words';
 import { formatLocation } from '../../input';
+import { sumOf } from '../../kubernetes/collections';
 import { nameOf, valueAt } from '../../kubernetes/objects';
 import { formatRequirements } from '../../kubernetes/selectors';
 import { Obstacle } from '../../scheduler/plugins/plugin';
@@ -17,6 +18,9 @@ import { RULES } from '../rules';
 import { restore } from '../search/runs';
 import { Simulation } from '../simulation/simulation';
 import { rolloutLimits } from '../simulation/update';
+
+/** Those that shut the most nodes come first. */
+const MOST_OBSTACLES_TOLD = 5;
 
 /** `rivals` is the smallest set of other workloads that it takes, where that is known. */
 export function findingOf(model: Model, problem: Problem, rivals: readonly Workload[] | undefined): Finding {
@@ -41,6 +45,7 @@ export function findingOf(model: Model, problem: Problem, rivals: readonly Workl
     explanation: [
       ...(rule === 'rollout-deadlock' ? explainStrategy(simulation, failure) : []),
       ...explainCause(simulation, failure),
+      ...(others.length > 0 && cause.rule === 'insufficient-resources' ? explainSharedShortage(problem) : []),
       ...(rivals?.length ? [explainRivals(workload, rivals, problem.verdict)] : []),
     ],
     nodes: metNodes ? nodeReasons(simulation, pods) : [],
@@ -74,6 +79,17 @@ function messageOf(simulation: Simulation, { rule, failures: [{ workload, pods, 
   }
   const fate = trouble.kind === 'unevicted' ? 'be evicted' : rule === 'scale-does-not-fit' ? 'be scheduled' : 'come back';
   return `${opening}, ${counted(pods.length, 'pod')} ${sure ? 'cannot' : 'may be unable to'} ${fate}`;
+}
+
+/** One pod's shortfall says little of how much room many workloads lack. In a what-if, each may have failed in another event. */
+function explainSharedShortage({ failures }: Problem): string[] {
+  const [{ run, cause: { obstacles: [obstacle] } }] = failures;
+  if (obstacle?.kind !== 'resource' || obstacle.resource === 'pods' || failures.some((failure) => failure.run !== run)) {
+    return [];
+  }
+  const pods = failures.flatMap((failure) => failure.pods);
+  const total = amountOf(obstacle.resource, sumOf(pods, ({ type }) => type.requests.get(obstacle.resource) ?? 0));
+  return [`In the worst order found, ${pods.length} pods of ${failures.length} workloads wait for this reason, and request ${total} in all.`];
 }
 
 function explainRivals(workload: Workload, rivals: readonly Workload[], verdict: Verdict): string {
@@ -123,9 +139,11 @@ function explainCause(simulation: Simulation, { trouble: { pod, kind }, pods, ca
   if (cause.rule === 'no-matching-node' || cause.rule === 'untolerated-taint') {
     return cause.rule === 'no-matching-node' ? explainNoMatchingNode(simulation, pod) : explainTaints(simulation, pod);
   }
+  const untold = cause.obstacles.length - MOST_OBSTACLES_TOLD;
   const sentences = [
     ...pod.claims.flatMap(({ obstacle }) => obstacle?.explanation ?? []),
-    ...cause.obstacles.flatMap((obstacle) => explainObstacle(simulation, pods, obstacle)),
+    ...cause.obstacles.slice(0, MOST_OBSTACLES_TOLD).flatMap((obstacle) => explainObstacle(simulation, pods, obstacle)),
+    ...(untold > 0 ? [`The remaining nodes are shut by ${counted(untold, 'more rule')}.`] : []),
   ];
   return sentences.length === 0 || cause.rule === 'kubelet-refusal'
     ? [RULES[cause.rule].description, ...sentences]

@@ -33,6 +33,6 @@ export function withFix(input: CheckInput, { edits, addNodes, addObjects }: Fix)
     ...input,
     manifests: [...manifests.map(edited), ...addObjects.map((object) => ({ object, locate: () => ({}) }))],
     inventory: { ...inventory, nodes: [...inventory.nodes, ...added], objects: inventory.objects.map(edited) },
-    onProgress: undefined,
+    onProgress: input.onProgress && (() => input.onProgress!()),
   };
 }

@@ -80,6 +80,7 @@ export function buildModel(input: CheckInput, sources: readonly Declared[]): Mod
   const daemons = [...population.neighbours, ...population.own].filter(({ source }) => source.controller === 'DaemonSet');
   const cluster = new Cluster(nodes, podSets, version);
   const simulation = new Simulation(new Scheduler(cluster), factory, new Autoscaler(inventory, daemons));
+  simulation.onHeadway = input.onProgress;
   const residentsOf = groupBy(
     population.residents.map(({ pod }) => pod),
     ({ workload }) => workload,

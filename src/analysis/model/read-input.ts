@@ -6,6 +6,7 @@ import { CheckInput } from '../input';
 
 /** Refuses faulty input, and builds the model of the rest. */
 export function readInput(input: CheckInput): { model: Model; unchecked: FoundPods['unchecked'] } {
+  input.onProgress?.('admitting the pods');
   validateShapes(input.manifests);
   const { sources, unchecked } = findPodSources(input.manifests, input.customKinds);
   validatePodSources(sources);

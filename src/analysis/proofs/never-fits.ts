@@ -1,6 +1,7 @@
 import { Demand, excludes, exhaustedQuota, nodesOf } from './demands';
 import { distinct, distinctBy, groupBy, maxOf, minOf, sumOf } from '../../kubernetes/collections';
 import { nameOf } from '../../kubernetes/objects';
+import { describeAmount } from '../../kubernetes/quantity';
 import { Cluster } from '../../scheduler/cluster';
 import { isNeverTried, obstacleFinder } from '../../scheduler/diagnosis';
 import { NO_DOMAIN, NodeMask } from '../../scheduler/node-index';
@@ -107,16 +108,14 @@ class Bound {
       const inside = new Set(nodes);
       const isConfined = ({ has }: NodeMask): boolean => has.every((open, node) => !open || inside.has(node));
       const confined = byMask.filter(([open]) => isConfined(open)).flatMap(([, alike]) => alike);
-      const short =
-        nodes.length > 0 &&
-        this.cluster.resources.all.find(
-          (column) =>
-            sumOf(confined, ({ pod, count }) => count * (pod.type.requests.get(column.name) ?? 0)) >
-            sumOf(nodes, (node) => Math.max(0, freeOn(column, node))),
-        );
-      return short
-        ? `the pods need more ${short.name === 'pods' ? 'pod slots' : short.name} than the nodes that are open to them have`
-        : undefined;
+      return firstOf(nodes.length > 0 ? this.cluster.resources.all : [], (column) => {
+        const needed = sumOf(confined, ({ pod, count }) => count * (pod.type.requests.get(column.name) ?? 0));
+        const free = sumOf(nodes, (node) => Math.max(0, freeOn(column, node)));
+        const what = column.name === 'pods' ? 'pod slots' : column.name;
+        return needed > free
+          ? `the pods need ${describeAmount(column.name, needed - free)} more ${what} than the nodes that are open to them have`
+          : undefined;
+      });
     });
   }
 

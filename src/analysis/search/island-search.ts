@@ -28,6 +28,7 @@ export class IslandSearch {
   /** Begins a run: all pods but those of the islands get their turns. */
   public placeMainland(strategy: Strategy): Stage {
     const { model, base } = this.whole;
+    model.input.onProgress?.('first deployment, order 1');
     restore(model);
     this.islands = islandsOf(model);
     return this.mainland = this.islands.length === 0 ? base : this.placeAllBut(joined(this.islands), base, strategy);

@@ -1,4 +1,4 @@
-import { groupBy, sumOf } from '../../kubernetes/collections';
+import { distinct, groupBy, maxOf, sumOf } from '../../kubernetes/collections';
 import { openNodes } from '../../scheduler/plugins';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { SAMPLING_THRESHOLD } from '../../scheduler/scheduler';
@@ -10,6 +10,12 @@ const FEWEST_PODS_IN_ALL = 40;
 /** With more pods than this, an island would get hardly more runs than the whole does. */
 const MOST_PODS_ON_ONE = 300;
 const MOST_PODS_ON_ALL = 3000;
+
+/** Workloads to which the same nodes are open. */
+interface Group {
+  readonly nodes: Int32Array;
+  readonly members: readonly Workload[];
+}
 
 /**
  * A few nodes, and the workloads that are confined to them. Chance weighs most there, and a large app can afford only a few whole runs.
@@ -31,29 +37,42 @@ export class Island {
 export function islandsOf({ workloads, simulation: { cluster } }: Model): Island[] {
   const movable = workloads.filter(({ source }) => source.controller !== 'DaemonSet');
   const allPods = sumOf(movable, ({ replicas }) => replicas);
-  const mostNodes = Math.min(SAMPLING_THRESHOLD - 1, cluster.nodes.length / 2);
-  const confined = [...groupBy(allPods < FEWEST_PODS_IN_ALL ? [] : movable, ({ type }) => openNodes(type, cluster))]
-    .filter(([{ nodes }]) => nodes.length > 0 && nodes.length <= mostNodes);
-  const leaders = leadersOf(cluster.nodes.length, confined.map(([{ nodes }]) => nodes));
+  const groups = [...groupBy(allPods < FEWEST_PODS_IN_ALL ? [] : movable, ({ type }) => openNodes(type, cluster))]
+    .map(([{ nodes }, members]) => ({ nodes, members }));
   let podsLeft = MOST_PODS_ON_ALL;
-  return [...groupBy(confined, ([{ nodes }]) => leaders[nodes[0]]).values()]
-    .map((parts) => new Island(new Set(parts.flatMap(([{ nodes }]) => Array.from(nodes))), new Set(parts.flatMap(([, own]) => own))))
+  return islandsAmong(groups, Math.min(SAMPLING_THRESHOLD - 1, cluster.nodes.length / 2), Math.min(MOST_PODS_ON_ONE, allPods / 2))
     .sort((a, b) => a.size - b.size)
-    .filter(({ size }) => size <= Math.min(MOST_PODS_ON_ONE, allPods / 2) && (podsLeft -= size) >= 0);
+    .filter(({ size }) => (podsLeft -= size) >= 0);
 }
 
-/** For each node, one that stands for all that the lists join it to, directly or through others. */
-function leadersOf(nodeCount: number, lists: readonly Int32Array[]): Int32Array {
-  const parents = new Int32Array(nodeCount).map((_, node) => node);
+/** Groups that share nodes make one island. Where that has too many pods, its narrower groups may still make some. */
+function islandsAmong(groups: readonly Group[], mostNodes: number, mostPods: number): Island[] {
+  const confined = groups.filter(({ nodes }) => nodes.length > 0 && nodes.length <= mostNodes);
+  const leaderOf = leadersOf(confined);
+  return [...groupBy(confined, ({ nodes }) => leaderOf(nodes[0])).values()].flatMap((linked) => {
+    const island = new Island(new Set(linked.flatMap(({ nodes }) => Array.from(nodes))), new Set(linked.flatMap(({ members }) => members)));
+    return island.size <= mostPods ? [island] : islandsAmong(linked, maxOf(linked, ({ nodes }) => nodes.length) / 2, mostPods);
+  });
+}
+
+/** For a node, one that stands for all that the groups link it to, directly or through others. */
+function leadersOf(groups: readonly Group[]): (node: number) => number {
+  const parents = new Map<number, number>();
   const leaderOf = (node: number): number => {
     let leader = node;
-    while (parents[leader] !== leader) {
-      leader = parents[leader] = parents[parents[leader]];
+    while (parents.has(leader)) {
+      leader = parents.get(leader)!;
+    }
+    if (leader !== node) {
+      parents.set(node, leader);
     }
     return leader;
   };
-  lists.forEach((nodes) => nodes.forEach((node) => { parents[leaderOf(node)] = leaderOf(nodes[0]); }));
-  return parents.map((_, node) => leaderOf(node));
+  for (const { nodes } of groups) {
+    const [first, ...others] = distinct(Array.from(nodes, leaderOf));
+    others.forEach((other) => parents.set(other, first));
+  }
+  return leaderOf;
 }
 
 export function joined(islands: readonly Island[]): Island {

@@ -52,6 +52,7 @@ interface Departure {
 }
 
 const NO_VICTIMS: readonly Pod[] = [];
+const TURNS_BETWEEN_REPORTS = 64;
 
 /** The control plane around the scheduler: pods that wait, pods that are shutting down, and controllers at work. */
 export class Simulation {
@@ -69,6 +70,9 @@ export class Simulation {
   public simplified = false;
   /** Whether a pool may still add such a node. */
   public mayAdd?: (node: ClusterNode) => boolean;
+  /** Called every so many turns, since one run can take many seconds. */
+  public onHeadway?: () => void;
+  private turns = 0;
   private readonly queuesByKey = new Map<unknown, PodQueue>();
   private readonly lowestPriority: number;
 
@@ -123,6 +127,9 @@ export class Simulation {
 
   /** One turn with admission, the scheduler and the autoscaler. Returns whether the pod got a node. */
   public tryToPlace(pod: Pod, chooser: Chooser): boolean {
+    if (++this.turns % TURNS_BETWEEN_REPORTS === 0) {
+      this.onHeadway?.();
+    }
     if (isNeverTried(pod) || pod.type.quotaCharges.some(exceeds)) {
       return false;
     }

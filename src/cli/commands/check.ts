@@ -53,7 +53,7 @@ export function checkCommand(): Command {
 function runCheck(paths: string[], flags: CheckFlags): void {
   const { format, output, writeBaseline, verbose, failOn } = flags;
   const options = optionsOf(flags);
-  const result = withProgress((onProgress) => {
+  const result = withProgress([...paths, ...flags.inventory], (onProgress) => {
     const input = { ...readCheckInput(paths, flags, onProgress), options };
     return writeBaseline === undefined ? checkManifests(input) : checkIntoBaseline(input, writeBaseline);
   });

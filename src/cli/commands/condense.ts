@@ -5,6 +5,7 @@ import { readInventory } from '../../inventory';
 import { condense } from '../../inventory/condense';
 import { printable } from '../../report/printable';
 import { writeOutput } from '../../report/write-output';
+import { withProgress } from '../progress';
 
 export function condenseCommand(): Command {
   return new Command('condense')
@@ -20,7 +21,7 @@ function runCondense(paths: string[], { output }: { readonly output?: string }):
   if (output !== undefined && output !== '-' && paths.some((path) => resolve(path) === resolve(output))) {
     throw new InputError('is the dump itself, which would be lost; give --output another file', { file: output });
   }
-  const { text, losses } = condense(readInventory(paths));
+  const { text, losses } = withProgress(paths, () => condense(readInventory(paths)));
   writeOutput(text, output);
   losses.forEach((loss) => process.stderr.write(`note: ${printable(loss)}\n`));
 }

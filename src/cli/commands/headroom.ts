@@ -23,6 +23,8 @@ export function headroomCommand(): Command {
 function runHeadroom(paths: string[], flags: HeadroomFlags): void {
   const { workload, kubernetesVersion, format, output } = flags;
   const options = { kubernetesVersion };
-  const headroom = withProgress((onProgress) => headroomOf({ ...readCheckInput(paths, flags, onProgress), options }, workload));
+  const headroom = withProgress([...paths, ...flags.inventory], (onProgress) => (
+    headroomOf({ ...readCheckInput(paths, flags, onProgress), options }, workload)
+  ));
   writeOutput(formatHeadroom(headroom, format, output === undefined ? terminalOptions() : {}), output);
 }
