@@ -40,23 +40,19 @@ export function assess(model: Model, acceptances: Acceptances): Assessment {
   const excused = new Set<string>();
   const deployment = searchDeployment(model, new Set(), false);
   let search = deployment;
-  const goal = { isExcused: (_: Scenario, id: string) => excused.has(id), stopAtFailure: false };
-  const playWhatIfs = (): readonly ScenarioOutcome[] => new ScenarioSearch(model, search, scenarios, goal).outcomes;
-  let played: readonly ScenarioOutcome[] | undefined;
-  for (;;) {
-    // What-ifs make more runs of the first deployment to begin from, and one of those may yet fail.
-    played = search.verdict === Verdict.SCHEDULABLE ? playWhatIfs() : undefined;
-    const found = search.verdict === Verdict.SCHEDULABLE ? [] : problemsIn(model, { verdict: search.verdict, run: search.worst }, acceptances);
+  // An accepted failure must not hide another, so the search is made again without counting it.
+  while (search.verdict !== Verdict.SCHEDULABLE) {
+    const found = problemsIn(model, { verdict: search.verdict, run: search.worst }, acceptances);
     found.forEach((problem) => problems.push(problem));
-    if (found.length === 0 || found.some(({ acceptedBecause }) => acceptedBecause === undefined)) {
+    if (found.some(({ acceptedBecause }) => acceptedBecause === undefined)) {
       break;
     }
-    // An accepted failure must not hide another, so the search is made again without counting it.
     found.flatMap(workloadIdsOf).forEach((id) => excused.add(id));
     search = searchDeployment(model, new Set(excused), false);
   }
+  const goal = { isExcused: (_: Scenario, id: string) => excused.has(id), stopAtFailure: false };
   const playedAll = search.verdict !== Verdict.UNSCHEDULABLE;
-  const outcomes = played ?? (playedAll ? playWhatIfs() : []);
+  const outcomes = playedAll ? new ScenarioSearch(model, search, scenarios, goal).outcomes : [];
   const inScenarios = outcomes.flatMap(({ scenario, verdict, witnesses }) => witnesses.flatMap((witness) =>
     problemsIn(model, { verdict, scenario, when: witness.variant.when, run: witness }, acceptances)));
   return { deployment, scenarios, outcomes, playedAll, problems: groupedByCause([...problems, ...inScenarios]) };

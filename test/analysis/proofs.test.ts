@@ -206,7 +206,7 @@ describe('from 100 nodes up, where no search is exhaustive', () => {
 
   test.each([
     ['schedulable', 'in no order', [replicaSet('web', { replicas: 200, cpu: '200m' })]],
-    ['unschedulable', 'more cpu', [replicaSet('a', { replicas: 150, cpu: '1' }), replicaSet('b', { replicas: 51, cpu: '1' })]],
+    ['unschedulable', 'need 1 more cpu', [replicaSet('a', { replicas: 150, cpu: '1' }), replicaSet('b', { replicas: 51, cpu: '1' })]],
     ['unschedulable', 'cannot hold 81 pods', [replicaSet('web', { replicas: 81, cpu: '1500m' })]],
     ['unschedulable', 'exclude each other', [replicaSet('web', { replicas: 4, affinity: avoids('web', ZONE) })]],
     [
@@ -217,6 +217,11 @@ describe('from 100 nodes up, where no search is exhaustive', () => {
     ['unschedulable', 'no pod matches', [replicaSet('web', { affinity: joins('db') })]],
   ])('%s is proved by a bound: %s', (verdict, basis, app) => {
     expect(deploy(cluster, app)).toMatchObject({ verdict, proved: true, basis: expect.stringContaining(basis) });
+  });
+
+  test('a thousand workloads of as many sizes are proved to fit', () => {
+    const app = Array.from({ length: 1000 }, (_, index) => replicaSet(`app-${index}`, { cpu: '20m', memory: `${10_000 + index}Ki` }));
+    expect(deploy(cluster, app)).toMatchObject({ verdict: 'schedulable', proved: true });
   });
 
   test('the search finds the order in which small pods leave no room for a large one', () => {

@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { OTHER_SHAPES, STANDARD, generate, withRunningPods } from './shapes';
+import { measureEmbedding } from './embedding';
+import { OTHER_SHAPES, STANDARD, forHeadroom, generate, withRunningPods } from './shapes';
 import { measureSynth } from './synth';
 import { Files, Timing, timeCommand, timeNode, writeCluster } from './timing';
 import { Report } from '../../src/analysis/report';
@@ -40,7 +41,7 @@ function compare(name: string, timing: Timing, base: Timing, baseName: string, n
 }
 
 async function raceOn(name: string, files: Files): Promise<void> {
-  const ours = timeCommand('check', files, 5);
+  const ours = timeCommand('check', files, 9);
   const theirs = await race(readManifests([files.inventory, files.manifests]).map(({ object }) => object));
   print(name, ours, summaryOf(ours));
   console.log(
@@ -59,8 +60,8 @@ const PARTS: Record<string, () => void | Promise<void>> = {
       bare,
       'bare',
     );
-    const probe = writeCluster(folder, 'headroom', generate({ nodes: 500, pods: 1 }, seed));
-    const headroom = timeCommand('headroom', probe, 21, '--workload', 'Deployment/default/app-0');
+    const probe = writeCluster(folder, 'headroom', forHeadroom(500, seed));
+    const headroom = timeCommand('headroom', probe, 21, '--workload', 'Deployment/default/probe');
     compare('headroom on 500 nodes', headroom, bare, 'bare', `${JSON.parse(headroom.output).additionalReplicas} fit`);
   },
   scale() {
@@ -69,21 +70,27 @@ const PARTS: Record<string, () => void | Promise<void>> = {
     compare('drain each node', timeCommand('check', standard, 3, '--drain-each-node'), plain, 'plain');
     compare('lose each zone', timeCommand('check', standard, 3, '--lose-any-zone'), plain, 'plain');
     const tenfold = writeCluster(folder, 'tenfold', generate({ nodes: 10 * STANDARD.nodes, pods: 10 * STANDARD.pods }, seed));
-    compare('5,000 nodes, 150,000 pods', timeCommand('check', tenfold, 1), plain, 'plain');
+    compare('5,000 nodes, 150,000 pods', timeCommand('check', tenfold, 3), plain, 'plain');
   },
   shapes() {
     const plain = timeCommand('check', standard, 3);
     for (const [name, shape] of Object.entries(OTHER_SHAPES)) {
-      compare(name, timeCommand('check', writeCluster(folder, name, generate(shape, seed)), 1), plain, 'plain');
+      compare(name, timeCommand('check', writeCluster(folder, name, generate(shape, seed)), 3), plain, 'plain');
     }
-    const live = writeCluster(folder, 'live', withRunningPods({ ...STANDARD, fullness: 0.3 }, seed));
-    compare(`live dump of ${(statSync(live.inventory).size / 1e6).toFixed(0)} MB`, timeCommand('check', live, 1), plain, 'plain');
+    // JSON takes about twice the bytes for the same pods.
+    for (const [output, variables] of [['json', 25], ['yaml', 70]] as const) {
+      const live = writeCluster(folder, 'live', withRunningPods({ ...STANDARD, fullness: 0.3 }, variables, seed), output);
+      compare(`live dump of ${(statSync(live.inventory).size / 1e6).toFixed(0)} MB of ${output}`, timeCommand('check', live, 3), plain, 'plain');
+    }
   },
   synth() {
-    const { plainSeconds, checkRatio, constructRatio } = measureSynth();
-    console.log(
-      `synth of 1,000 Deployments: ${plainSeconds.toFixed(2)} s; x ${checkRatio.toFixed(2)} with the check, x ${constructRatio.toFixed(2)} with a construct`,
-    );
+    const { plainSeconds, ratios } = measureSynth();
+    console.log(`synth of 1,000 Deployments: ${plainSeconds.toFixed(2)} s`);
+    ratios.forEach(([mode, ratio]) => console.log(`  ${mode.padEnd(32)} ${ratio.toFixed(2).padStart(6)} x`));
+  },
+  verdicts() {
+    const { cases, same, different } = measureEmbedding(STANDARD);
+    console.log(`${cases} order-dependent cases inside 500 nodes: ${same} verdicts as when alone, ${different.length} not: ${different.join('; ')}`);
   },
   race() {
     const { manifests, inventory } = options;

@@ -144,10 +144,10 @@ export function generate(shape: Shape, seed: number) {
   };
 }
 
-/** The same app, already running on its nodes, with pods as bulky as those of a real dump. */
-export function withRunningPods(shape: Shape, seed: number): Cluster {
+/** The same app, already running on its nodes, with environment variables for the bulk of a real dump. */
+export function withRunningPods(shape: Shape, variables: number, seed: number): Cluster {
   const { inventory, manifests } = generate(shape, seed);
-  const env = range(40).map((index) => ({ name: `SETTING_${index}`, value: `a value of ordinary length, number ${index}` }));
+  const env = range(variables).map((index) => ({ name: `SETTING_${index}`, value: `a value of ordinary length, number ${index}` }));
   let next = 0;
   const pods = manifests.flatMap(({ metadata, spec: { replicas, template } }) =>
     range(replicas).map((replica) => ({

@@ -1,6 +1,6 @@
 // One synth of 1,000 cdk8s-plus Deployments in 50 charts, on the built library. Usage: synth-app.js MODE OUTDIR
 const { App, Chart, Size } = require('cdk8s');
-const { Cpu, Deployment } = require('cdk8s-plus-27');
+const { Cpu, Deployment, Topology } = require('cdk8s-plus-27');
 
 const [mode, outdir] = process.argv.slice(2);
 const app = new App({ outdir });
@@ -12,15 +12,17 @@ for (let team = 0; team < 50; team++) {
     const containers = [{ image: 'example.com/app:1', resources }];
     const deployment = new Deployment(chart, `service-${service}`, { replicas: 2 + (service % 3), containers });
     if (mode === 'by-hand') {
-      deployment.scheduling.spread();
+      deployment.scheduling.spread({ topology: Topology.HOSTNAME });
     }
   }
 }
 
 // Loading the library is part of what it costs.
-if (mode === 'check') {
+if (mode.startsWith('check')) {
+  // The pods fill about half of the 99 nodes. They fill over four fifths of the 57, where no bound holds and every rollout is played.
+  const count = mode === 'check' ? 99 : 57;
   const { NodeInventory, SchedulabilityCheck } = require('../../lib');
-  const inventory = new NodeInventory().addPool('general', { count: 99, zones: ['a', 'b', 'c'], allocatable: { cpu: '16', memory: '64Gi' } });
+  const inventory = new NodeInventory().addPool('general', { count, zones: ['a', 'b', 'c'], allocatable: { cpu: '16', memory: '64Gi' } });
   new SchedulabilityCheck(app, 'prod', { inventory });
 } else if (mode === 'construct') {
   const { SpreadAcrossNodes } = require('../../lib');

@@ -6,15 +6,11 @@ import { join } from 'node:path';
 export interface SynthCost {
   /** A synth of 1,000 cdk8s-plus Deployments in 50 charts, without this library. */
   readonly plainSeconds: number;
-  /** The time with a SchedulabilityCheck, over that. */
-  readonly checkRatio: number;
-  /** The time with SpreadAcrossNodes on every Deployment, over that. */
-  readonly constructRatio: number;
-  /** The time with the same anti-affinity from cdk8s-plus, over that: what cdk8s takes to write the longer YAML. */
-  readonly byHandRatio: number;
+  /** For each other mode of synth-app.js, its time over that. */
+  readonly ratios: readonly (readonly [string, number])[];
 }
 
-const MODES = ['plain', 'check', 'construct', 'by-hand'];
+const MODES = ['plain', 'check', 'check-tight', 'construct', 'by-hand'];
 
 function secondsOf(mode: string, outdir: string): number {
   const start = performance.now();
@@ -26,13 +22,13 @@ function median(values: number[]): number {
   return values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
-/** Medians of whole fresh processes, on the built lib/. The modes take turns, so that a busy moment slows them alike. */
-export function measureSynth(rounds = 9): SynthCost {
+/** Whole fresh processes, on the built lib/. Each ratio is taken within one round, so that a busy moment slows both sides alike. */
+export function measureSynth(rounds = 41): SynthCost {
   const outdir = mkdtempSync(join(tmpdir(), 'synth-benchmark-'));
   try {
     const times = Array.from({ length: rounds }, () => MODES.map((mode) => secondsOf(mode, outdir)));
-    const [plain, check, construct, byHand] = MODES.map((_, index) => median(times.map((round) => round[index])));
-    return { plainSeconds: plain, checkRatio: check / plain, constructRatio: construct / plain, byHandRatio: byHand / plain };
+    const ratios = MODES.map((mode, index) => [mode, median(times.map((round) => round[index] / round[0]))] as const);
+    return { plainSeconds: median(times.map(([plain]) => plain)), ratios: ratios.slice(1) };
   } finally {
     rmSync(outdir, { recursive: true });
   }

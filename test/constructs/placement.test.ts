@@ -136,6 +136,30 @@ test('every way to synthesize gives the same bytes, again and again', () => {
   expect(first).not.toMatch(/[&*]a\d/);
 });
 
+test('charts that depend on each other, or that a validation adds, are written as they are without a rule', () => {
+  const namesWritten = (withRule: boolean) => {
+    const app = new App();
+    const [first, second] = ['first', 'second'].map((id) => new Chart(app, id));
+    const [early, late] = ['early', 'late'].map((name) => new ApiObject(first, name, { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } }));
+    const web = new ApiObject(second, 'web', builtInManifests('web')[0]);
+    early.addDependency(late);
+    late.addDependency(web);
+    if (withRule) {
+      new InfraPlacement(second, 'infra', { workloads: [web] });
+    }
+    app.node.addValidation({
+      validate: () => {
+        if (!app.node.findAll().some(({ node }) => node.id === 'third')) {
+          new ApiObject(new Chart(app, 'third'), 'added', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'added' } });
+        }
+        return [];
+      },
+    });
+    return synthesized(app).map(({ metadata }) => metadata.name);
+  };
+  expect([namesWritten(false), namesWritten(true)]).toEqual(Array(2).fill(['web-deployment', 'late', 'early', 'added']));
+});
+
 test('a change between two synths shows in the second', () => {
   const { app, chart } = newChart();
   const web = deployment(chart, 'web');

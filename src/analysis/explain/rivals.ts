@@ -48,7 +48,7 @@ export function smallestConflict(
           ? turn % 2 === 0
             ? others
             : strategies.inFavourOf(pod, others)
-          : strategies.against(pod, others),
+          : strategies.against([pod], others),
       );
       return simulation.troubles().some((trouble) => trouble.pod.workload.own);
     };

@@ -36,9 +36,6 @@ export function recheck(fixed: Model, original: Model, problem: Problem, problem
   const known = new Set(others.flatMap((other) => exposedTo(original, other, problem).map((id) => `${other.scenario?.label} ${id}`)));
   const isExcused = ({ label }: Scenario, id: string): boolean => accepted.has(id) || known.has(`${label} ${id}`);
   const { outcomes } = new ScenarioSearch(fixed, deployment, scenariosOf(fixed), { isExcused, stopAtFailure: true });
-  if (deployment.verdict !== Verdict.SCHEDULABLE) {
-    return { holds: false, deadlocked: [] };
-  }
   const failed = outcomes.filter(({ witnesses }) => witnesses.length > 0);
   const troubles = failed.flatMap(({ witnesses }) => witnesses).flatMap((witness) => witness.troubles);
   const onlyRollouts = problem.rule !== 'rollout-deadlock' && failed.every(({ scenario }) => scenario.kind === 'rollout');

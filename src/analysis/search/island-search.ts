@@ -2,8 +2,9 @@ import { EndStates } from './end-states';
 import { Island, islandsOf, joined } from './islands';
 import { RunSeries, SeriesSetting } from './run-series';
 import { Run, Stage, restore, stageAfter } from './runs';
-import { Strategy, sample } from './sample';
+import { Strategy, sampleWave } from './sample';
 import { sumOf } from '../../kubernetes/collections';
+import { CannotBeBlocked } from '../proofs/always-fits';
 import { waitingDemands } from '../proofs/demands';
 
 /** Searches each island with as many runs as it would get alone, once all other pods are placed. */
@@ -70,7 +71,9 @@ export class IslandSearch {
     const { model, strategies, steps } = this.whole;
     const ends = this.whole.ends.forPart();
     restore(model, base);
-    const suspects = waitingDemands(model.simulation).filter(({ pod }) => island.holds(pod));
+    const demands = waitingDemands(model.simulation);
+    const bound = new CannotBeBlocked(model.simulation, demands);
+    const suspects = demands.filter((demand) => island.holds(demand.pod) && !bound.holdsFor(demand));
     const series = new RunSeries({ ...this.whole, ends, base, suspects, steps: steps * shareOfSteps });
     this.searches.set(island, { series, ends });
     series.run(() => strategies.hardestLast());
@@ -80,7 +83,7 @@ export class IslandSearch {
   private placeAllBut(held: Island, from: Stage, strategy: Strategy): Stage {
     const { model } = this.whole;
     restore(model, from);
-    sample(model.simulation, { ...strategy, hasArrived: (pod) => !held.holds(pod) });
+    sampleWave(model.simulation, strategy, (pod) => !held.holds(pod));
     return stageAfter(model, from);
   }
 }

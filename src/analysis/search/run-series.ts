@@ -10,9 +10,8 @@ import { Demand } from '../proofs/demands';
 /** For each purpose, runs are made until there are `least` and they have placed about so many pods, or until there are `most`. */
 const RUNS = {
   first: { least: 2, pods: 500, most: 6 },
-  roomy: { least: 2, pods: 1500, most: 12 },
+  roomy: { least: 2, pods: 1500, most: 24 },
   tight: { least: 12, pods: 3000, most: 200 },
-  forStarts: { least: 2, pods: 1000, most: 24 },
 };
 /** A workload is in danger if, after a run, fewer nodes than this could take another of its pods. */
 const COMFORTABLE_NODES = 3;
@@ -67,9 +66,9 @@ export class RunSeries {
     this.runUpTo(() => (this.setting.ends.fitting.length === 0 || this.inDanger.length > 0 ? 'tight' : 'roomy'));
   }
 
-  /** Finds more of the states from which what-ifs begin. */
+  /** Finds more of the states from which what-ifs begin. It adds none to `runAll`, so it cannot upset a verdict. */
   public runForStarts(): void {
-    while (this.count < this.mostRuns('forStarts') && this.hasSteps) {
+    while (this.count < this.mostRuns('roomy') && this.hasSteps) {
       this.run(() => this.setting.strategies.atRandom());
     }
   }
@@ -93,12 +92,16 @@ export class RunSeries {
       return count === 1 || count % 3 === 0 ? others : strategies.inFavourOf(lastStranded!, others);
     }
     const victims = inDanger.length > 0 ? inDanger : suspects.map(({ pod }) => pod);
-    if (count % 3 === 0 || victims.length === 0) {
+    if (count % 2 === 0 || victims.length === 0) {
       return strategies.atRandom();
     }
-    // The second run may be the last, so all that are in danger come late in it.
-    const others = count % 3 === 1 ? strategies.hardestLast(count === 1 ? inDanger : []) : strategies.atRandom();
-    return strategies.against(victims[Math.floor(count / 2) % victims.length], others);
+    // The second run may be the last, so it goes after all that are in danger.
+    if (count === 1) {
+      return strategies.crowdingOut(inDanger.length > 0 ? inDanger : victims.slice(0, 1), strategies.hardestLast(), true);
+    }
+    const victim = [victims[Math.floor(count / 4) % victims.length]];
+    const others = count < 4 * victims.length && count % 4 === 3 ? strategies.hardestLast() : strategies.atRandom();
+    return count % 4 === 3 ? strategies.against(victim, others) : strategies.crowdingOut(victim, others, others.random.below(2) === 0);
   }
 
   private findInDanger(): Pod[] {

@@ -4,6 +4,9 @@ import { NO_NODE, Pod } from '../../scheduler/pod';
 import { Chooser } from '../simulation/chooser';
 import { PodQueue, Simulation } from '../simulation/simulation';
 
+/** Says whether a pod is among those that arrive. */
+export type Wave = (pod: Pod) => boolean;
+
 /** How one run settles the order of arrival, and the ties. */
 export interface Strategy {
   readonly random: Random;
@@ -11,8 +14,8 @@ export interface Strategy {
   readonly ranksOf: (next: Pod, queue: PodQueue) => readonly number[];
   /** Of tied nodes, one for which this holds is taken. */
   readonly prefers?: (node: number, pod: Pod) => boolean;
-  /** Pods for which this fails get no turn, which leaves the run unfinished. */
-  readonly hasArrived?: (pod: Pod) => boolean;
+  /** The pods of each wave arrive once those before have come to rest. All others arrive after the last. */
+  readonly waves?: readonly Wave[];
   /** Workloads arrive a pod or two at a time, rather than whole. */
   readonly interleaved?: boolean;
   /** Pods that shut down are gone before their successors are tried. Under the usual grace period they are not. */
@@ -39,6 +42,12 @@ export function chooserOf({ random, prefers }: Strategy): Chooser {
 
 /** Makes one run, until nothing more can happen. */
 export function sample(simulation: Simulation, strategy: Strategy): void {
+  strategy.waves?.forEach((wave) => sampleWave(simulation, strategy, wave));
+  sampleWave(simulation, strategy);
+}
+
+/** Goes on until nothing more can happen without the pods that the wave leaves out. */
+export function sampleWave(simulation: Simulation, strategy: Strategy, wave?: Wave): void {
   const chooser = chooserOf(strategy);
   for (let moved = true; moved;) {
     moved = simulation.reconcilers.filter(({ step }) => step(chooser)).length > 0;
@@ -46,7 +55,8 @@ export function sample(simulation: Simulation, strategy: Strategy): void {
       moved = departAll(simulation, strategy) || moved;
     }
     for (const queue of sortedBy(simulation.queues, (each) => strategy.ranksOf(each.waiting.at(-1)!, each))) {
-      moved = serve(simulation, queue, chooser, strategy) || moved;
+      const limit = strategy.interleaved ? 1 + strategy.random.below(2) : Infinity;
+      moved = serve(simulation, queue, chooser, limit, wave) || moved;
     }
     moved = departAll(simulation, strategy) || moved;
   }
@@ -64,13 +74,12 @@ function departAll(simulation: Simulation, { interleaved, random }: Strategy): b
   return any;
 }
 
-function serve(simulation: Simulation, { waiting, ordered }: PodQueue, chooser: Chooser, { interleaved, random, hasArrived }: Strategy): boolean {
-  const limit = interleaved ? 1 + random.below(2) : Infinity;
+function serve(simulation: Simulation, { waiting, ordered }: PodQueue, chooser: Chooser, limit: number, wave?: Wave): boolean {
   let placed = 0;
   let failed: Pod | undefined;
   for (let index = waiting.length - 1; index >= 0 && placed < limit; index = Math.min(index, waiting.length) - 1) {
     const pod = waiting[index];
-    if ((pod.identity === failed?.identity && pod.pin === NO_NODE) || hasArrived?.(pod) === false) {
+    if ((pod.identity === failed?.identity && pod.pin === NO_NODE) || wave?.(pod) === false) {
       continue;
     }
     if (simulation.tryToPlace(pod, chooser)) {

@@ -1,7 +1,8 @@
-import { Strategy } from './sample';
+import { Strategy, Wave } from './sample';
 import { cached, maxOf, sumOf } from '../../kubernetes/collections';
 import { Random } from '../../kubernetes/random';
 import { openNodes } from '../../scheduler/plugins';
+import { attractionsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
 import { Simulation } from '../simulation/simulation';
@@ -21,10 +22,9 @@ export class Strategies {
 
   public constructor(private readonly simulation: Simulation) {}
 
-  /** The pods that are hardest to place come last, after the others have spread over their nodes. Those like the `latest` come later still. */
-  public hardestLast(latest: readonly Pod[] = []): Strategy {
-    const late = new Set(latest.map(({ type }) => type));
-    return { random: this.nextRandom(), ranksOf: (pod) => [Number(late.has(pod.type)), ...this.difficultyOf(pod)] };
+  /** The pods that are hardest to place come last, after the others have spread over their nodes. */
+  public hardestLast(): Strategy {
+    return { random: this.nextRandom(), ranksOf: (pod) => this.difficultyOf(pod) };
   }
 
   public hardestFirst(): Strategy {
@@ -43,19 +43,43 @@ export class Strategies {
     return {
       random,
       ranksOf: () => [random.below(2 ** 30)],
-      interleaved: isSmall && random.below(2) === 0,
+      interleaved: isSmall && random.below(3) > 0,
       quickDepartures: random.below(2) === 0,
     };
   }
 
-  /** All others come before the victim, and at each tie take a node that it could have used. */
-  public against(victim: Pod, others: Strategy): Strategy {
-    return this.around(victim, others, true);
+  /** All others come before the victims, and at each tie take a node that the first victim could have used. */
+  public against(victims: readonly Pod[], others: Strategy): Strategy {
+    const late = new Set(victims.map(({ type }) => type));
+    return { ...this.around(victims[0], others, true), waves: [({ type }) => !late.has(type)] };
   }
 
-  /** The pod comes first, and at each tie the others leave it the nodes that it can use. */
+  /**
+   * A pod with required affinity also draws the pods that it joins. So one victim joins one of its targets, and the other targets
+   * crowd into that domain before the other victims come. The unrelated pods come first, or else just before those.
+   */
+  public crowdingOut(victims: readonly Pod[], others: Strategy, unrelatedFirst: boolean): Strategy {
+    const drawing = victims.filter(({ type }) => requiredTerms(type, false).length > 0);
+    const late = new Set(victims.map(({ type }) => type));
+    const involved = new Set([...drawing.map(({ type }) => type), ...drawing.flatMap((pod) => this.targetsOf(pod))]);
+    const firsts = new Set(Array.from(this.simulation.queues, ({ waiting }) => waiting.at(-1)!).filter(({ type }) => involved.has(type)));
+    const waves: Wave[] = [
+      ({ type }) => unrelatedFirst && !late.has(type) && !involved.has(type),
+      (pod) => firsts.has(pod),
+      ({ type }) => involved.has(type) && !late.has(type),
+      ({ type }) => !late.has(type),
+    ];
+    return { ...this.around(victims[0], others, true), waves };
+  }
+
+  /** The pod comes first, with those that it must join, and at each tie the others leave it the nodes that it can use. */
   public inFavourOf(favourite: Pod, others: Strategy): Strategy {
-    return this.around(favourite, others, false);
+    const early = new Set([favourite.type, ...this.targetsOf(favourite)]);
+    return { ...this.around(favourite, others, false), waves: [({ type }) => early.has(type)] };
+  }
+
+  private targetsOf({ type }: Pod): readonly PodType[] {
+    return attractionsOf(type, this.simulation.cluster)[0]?.pods.types ?? [];
   }
 
   private around(subject: Pod, others: Strategy, hostile: boolean): Strategy {
@@ -65,6 +89,7 @@ export class Strategies {
     const probe = { ...subject, pin: subject.pin < length ? subject.pin : NO_NODE };
     return {
       random: others.random,
+      interleaved: hostile && others.interleaved,
       quickDepartures: others.quickDepartures,
       ranksOf: (pod, each) => [Number((each === queue) === hostile), ...others.ranksOf(pod, each)],
       prefers: (node, pod) => pod.workload !== subject.workload && scheduler.fits(probe, node) === hostile,

@@ -76,7 +76,7 @@ export class ScenarioSearch {
     if (deployment.knowsAllFitting) {
       this.exploreAll();
     }
-    this.sampleRounds(1, lastStep, deployment.fitting, this.outcomes);
+    this.sampleRounds(1, lastStep - model.simulation.scheduler.steps, deployment.fitting, this.outcomes);
     this.sampleIslands();
   }
 
@@ -93,13 +93,18 @@ export class ScenarioSearch {
     fittingByIsland.forEach((starts, island) => {
       restore(this.model, starts[0]);
       const outcomes = starts.length === 0 ? [] : open.filter(({ scenario }) => concerns(scenario, island));
-      this.sampleRounds(0, this.model.simulation.scheduler.steps + steps, starts, outcomes, island);
+      this.sampleRounds(0, steps, starts, outcomes, island);
     });
   }
 
-  private sampleRounds(first: number, lastStep: number, starts: readonly Run[], outcomes: readonly ScenarioOutcome[], island?: Island): void {
-    for (let round = first; round < Math.max(ROUNDS, starts.length) && this.model.simulation.scheduler.steps < lastStep; round++) {
+  private sampleRounds(first: number, steps: number, starts: readonly Run[], outcomes: readonly ScenarioOutcome[], island?: Island): void {
+    const { scheduler } = this.model.simulation;
+    const failing = (): number => outcomes.filter(({ witnesses }) => witnesses.length > 0).length;
+    for (let round = first, spent = 0; round < Math.max(ROUNDS, starts.length) && spent < steps; round++) {
+      const before = { steps: scheduler.steps, failing: failing() };
       this.sampleRound(round, starts, this.open(outcomes), island);
+      // Playing one large event in full, to show an island's failure, must not leave the other events untried.
+      spent += island && failing() > before.failing ? 0 : scheduler.steps - before.steps;
     }
   }
 
