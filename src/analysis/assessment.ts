@@ -6,7 +6,8 @@ import { DeploymentSearch } from './search/deployment-search';
 import { restore } from './search/runs';
 import { namedNodesOf, nodeScenarios } from './what-ifs/node-scenarios';
 import { Scenario } from './what-ifs/scenario';
-import { ScenarioOutcome, ScenarioSearch } from './what-ifs/scenario-search';
+import { ScenarioOutcome } from './what-ifs/scenario-outcome';
+import { ScenarioSearch } from './what-ifs/scenario-search';
 import { workloadScenarios } from './what-ifs/workload-scenarios';
 
 export interface Assessment {

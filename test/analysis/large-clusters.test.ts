@@ -19,14 +19,17 @@ describe('a small pool in a large cluster', () => {
     },
   );
 
-  test('is searched when a whole zone is lost', () => {
+  test('is searched when a whole zone is lost, beside another pool and after a proved first deployment', () => {
     const pool = ['zone-0', 'zone-1', 'zone-2'].map((zone) => node(`infra-${zone}`, { zone, labels: { pool: 'infra' }, taints: [taint] }));
     // Each pod takes a node, and the large one then fits on neither of the others. It may be in any zone.
     const app = [
       replicaSet('large', { cpu: '1500m', ...inPool({ pool: 'infra' }) }),
       ...['a', 'b'].map((name) => replicaSet(name, { cpu: '600m', ...inPool({ pool: 'infra' }) })),
     ];
-    const { scenarios } = check([...general, ...pool], [...crowd, ...app], { whatIfs: { loseAnyZone: true } });
+    const spare = ['zone-0', 'zone-1'].map((zone) => node(`spare-${zone}`, { zone, labels: { pool: 'spare' }, taints: [taint] }));
+    const idle = replicaSet('idle', inPool({ pool: 'spare' }));
+    const { proved, scenarios } = check([...general, ...pool, ...spare], [...crowd, ...app, idle], { whatIfs: { loseAnyZone: true } });
+    expect(proved).toBe(true);
     expect(scenarios.map(({ verdict }) => verdict === 'schedulable')).toEqual([false, false, false]);
   });
 

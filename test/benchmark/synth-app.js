@@ -12,17 +12,19 @@ for (let team = 0; team < 50; team++) {
     const containers = [{ image: 'example.com/app:1', resources }];
     const deployment = new Deployment(chart, `service-${service}`, { replicas: 2 + (service % 3), containers });
     if (mode === 'by-hand') {
-      deployment.scheduling.spread({ topology: Topology.HOSTNAME });
+      deployment.scheduling.spread();
+    }
+    // No bound covers required affinity, so one such rule makes the check take runs.
+    if (mode === 'check-by-runs' && team === 0 && service === 1) {
+      deployment.scheduling.colocate(chart.node.findChild('service-0'), { topology: Topology.ZONE });
     }
   }
 }
 
 // Loading the library is part of what it costs.
 if (mode.startsWith('check')) {
-  // The pods fill about half of the 99 nodes. They fill over four fifths of the 57, where no bound holds and every rollout is played.
-  const count = mode === 'check' ? 99 : 57;
   const { NodeInventory, SchedulabilityCheck } = require('../../lib');
-  const inventory = new NodeInventory().addPool('general', { count, zones: ['a', 'b', 'c'], allocatable: { cpu: '16', memory: '64Gi' } });
+  const inventory = new NodeInventory().addPool('general', { count: 99, zones: ['a', 'b', 'c'], allocatable: { cpu: '16', memory: '64Gi' } });
   new SchedulabilityCheck(app, 'prod', { inventory });
 } else if (mode === 'construct') {
   const { SpreadAcrossNodes } = require('../../lib');

@@ -10,7 +10,7 @@ export interface SynthCost {
   readonly ratios: readonly (readonly [string, number])[];
 }
 
-const MODES = ['plain', 'check', 'check-tight', 'construct', 'by-hand'];
+const MODES = ['plain', 'check', 'check-by-runs', 'construct', 'by-hand'];
 
 function secondsOf(mode: string, outdir: string): number {
   const start = performance.now();

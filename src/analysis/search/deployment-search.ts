@@ -124,7 +124,7 @@ export class DeploymentSearch {
   public gatherStarts(): void {
     this.exploreAll(() => true);
     if (!this.knowsAllFitting && this.fitting.length > 0) {
-      this.islands.gatherStarts();
+      this.series.pauseFor(() => this.islands.gatherStarts());
       this.series.runForStarts();
     }
   }
@@ -137,7 +137,7 @@ export class DeploymentSearch {
       }
     }
     if (!this.isSettled()) {
-      this.islands.lookBeyond(this.worst);
+      this.series.pauseFor(() => this.islands.lookBeyond(this.worst));
     }
     this.series.runFirstFew();
     if (!this.isSettled()) {
@@ -151,7 +151,8 @@ export class DeploymentSearch {
   }
 
   private exploreAll(goOn: () => boolean): void {
-    if (this.explored || !this.series.hasSteps) {
+    // Any subset of the workloads can come first, so with many it is not worth going back to the start to count.
+    if (this.explored || !this.series.hasSteps || 2 ** this.byWorkload.size > EXHAUSTIVE_MOVES) {
       return;
     }
     restore(this.model);

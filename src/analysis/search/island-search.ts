@@ -45,11 +45,10 @@ export class IslandSearch {
     }
   }
 
+  /** A search for a failure has gathered them already. */
   public gatherStarts(): void {
     if (this.searches.size === 0) {
       this.beginEach(this.islands, this.mainland!, (series) => series.runForStarts());
-    } else {
-      this.searches.forEach(({ series }) => series.runForStarts());
     }
   }
 
@@ -61,7 +60,7 @@ export class IslandSearch {
     }
     const middle = islands.length >> 1;
     for (const last of [islands.slice(0, middle), islands.slice(middle)]) {
-      if (!this.whole.isSettled()) {
+      if (this.whole.ends.worst!.troubles.length === 0) {
         this.beginEach(last, this.placeAllBut(joined(last), base, this.whole.strategies.hardestFirst()), goOn);
       }
     }

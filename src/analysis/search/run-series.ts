@@ -31,7 +31,7 @@ export interface SeriesSetting {
 /** Sampled runs from one state, each in the order that is likeliest to end otherwise than those before it. */
 export class RunSeries {
   public count = 0;
-  private readonly lastStep: number;
+  private lastStep: number;
   private lastStranded?: Pod;
   private inDanger: readonly Pod[] = [];
 
@@ -41,6 +41,14 @@ export class RunSeries {
 
   public get hasSteps(): boolean {
     return this.count < 2 || this.setting.model.simulation.scheduler.steps < this.lastStep;
+  }
+
+  /** Does work that has a budget of its own. */
+  public pauseFor(work: () => void): void {
+    const { scheduler } = this.setting.model.simulation;
+    this.lastStep -= scheduler.steps;
+    work();
+    this.lastStep += scheduler.steps;
   }
 
   /** `from` is the base, or a state on the way from it. The strategy is chosen there. */

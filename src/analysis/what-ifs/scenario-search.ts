@@ -1,58 +1,30 @@
-import { Impact } from './impact';
 import { Scenario, Variant } from './scenario';
+import { ScenarioOutcome } from './scenario-outcome';
+import { Excuse, ScenarioPlayer } from './scenario-player';
 import { distinctBy } from '../../kubernetes/collections';
 import { Model } from '../model/build-model';
 import { Verdict } from '../report';
 import { DeploymentSearch } from '../search/deployment-search';
 import { Allowance, explore } from '../search/explore';
 import { Island } from '../search/islands';
-import { Run, restore, stageAfter, verdictOf } from '../search/runs';
+import { Run, restore } from '../search/runs';
 import { Strategy, sample } from '../search/sample';
-import { Trouble } from '../simulation/simulation';
-
-/** A what-if that ended badly. */
-export interface Witness extends Run {
-  readonly variant: Variant;
-}
 
 export interface ScenarioGoal {
-  readonly isExcused: (scenario: Scenario, workloadId: string) => boolean;
+  readonly isExcused: Excuse;
   readonly stopAtFailure: boolean;
 }
 
 const SAMPLING_STEPS = 400_000;
 const EXHAUSTIVE_MOVES = 10_000;
-const MOST_LEFTOVER_PAIRS = 2000;
 const ROUNDS = 32;
 const ISLANDS_WITH_ALL_STEPS = 8;
 const MOST_PODS_TO_EXPLORE = 8;
 
-export class ScenarioOutcome {
-  public readonly impact: Impact;
-  /** Between them they show every workload that fails, each once. */
-  public readonly witnesses: Witness[] = [];
-  public readonly failing = new Set<string>();
-  public someFit = false;
-  public proof?: Verdict;
-  /** The most pods that one of its runs had to place. */
-  public size = 0;
-
-  public constructor(public readonly scenario: Scenario) {
-    this.impact = new Impact(scenario);
-  }
-
-  public get verdict(): Verdict {
-    return this.proof === Verdict.SCHEDULABLE ? this.proof : verdictOf(this.someFit, this.witnesses.length > 0);
-  }
-
-  public get proved(): boolean {
-    return this.proof !== undefined || this.verdict === Verdict.ORDER_DEPENDENT;
-  }
-}
-
 /** Plays each what-if from the states in which the first deployment can end well. */
 export class ScenarioSearch {
   public readonly outcomes: readonly ScenarioOutcome[];
+  private readonly player: ScenarioPlayer;
 
   public constructor(
     private readonly model: Model,
@@ -61,6 +33,7 @@ export class ScenarioSearch {
     private readonly goal: ScenarioGoal,
   ) {
     this.outcomes = scenarios.map((scenario) => new ScenarioOutcome(scenario));
+    this.player = new ScenarioPlayer(model, goal.isExcused);
     restore(model);
     this.outcomes.forEach((outcome) => {
       outcome.proof = outcome.scenario.bound?.(deployment);
@@ -127,33 +100,18 @@ export class ScenarioSearch {
         outcome.size = Infinity;
         return;
       }
-      if (island && variants().some((variant) => this.sparesIsland(outcome, variant, island, strategy()))) {
+      if (island && variants().some((variant) => this.player.sparesIsland(outcome, variant, island, strategy()))) {
         return;
       }
       const fits = (variant: Variant): boolean =>
-        this.play(outcome, variant, () => {
+        this.player.play(outcome, variant, () => {
           model.input.onProgress?.(`${label}: ${target} (${index + 1} of ${open.length})`);
           sample(model.simulation, strategy());
-          return this.note(outcome, start, variant);
+          return this.player.note(outcome, start, variant);
         });
       const results = [unlike(variants()).filter((variant) => !fits(variant)).length === 0, ...unlike(mirrors).map(fits)];
       outcome.someFit ||= results.includes(true);
     });
-  }
-
-  /** An event that strikes many nodes is tried on the island's alone, and played in full only if that shows a new failure. */
-  private sparesIsland(outcome: ScenarioOutcome, variant: Variant, { nodes }: Island, strategy: Strategy): boolean {
-    const { simulation } = this.model;
-    return variant.beginAmong !== undefined && simulation.journal.tryOut(() => {
-      this.clearLeftovers();
-      variant.beginAmong!(simulation, nodes);
-      sample(simulation, strategy);
-      return this.troublesOf(outcome).every((trouble) => !counts(trouble, variant) || outcome.failing.has(trouble.pod.workload.id));
-    });
-  }
-
-  private troublesOf({ scenario }: ScenarioOutcome): Trouble[] {
-    return this.model.simulation.troubles().filter(({ pod }) => !this.goal.isExcused(scenario, pod.workload.id));
   }
 
   private exploreAll(): void {
@@ -167,12 +125,12 @@ export class ScenarioSearch {
           restore(model, start);
           let allCanFit = true;
           const sawAll = outcome.scenario.variants().every((variant) =>
-            this.play(outcome, variant, () => {
+            this.player.play(outcome, variant, () => {
               let canFit = false;
               const finished =
                 shared.moves > 0 &&
                 explore(model.simulation, deployment.fingerprints, shared, () => {
-                  canFit = this.note(outcome, start, variant) || canFit;
+                  canFit = this.player.note(outcome, start, variant) || canFit;
                   return true;
                 });
               allCanFit &&= canFit;
@@ -185,56 +143,8 @@ export class ScenarioSearch {
         outcome.proof = complete ? outcome.verdict : undefined;
       });
   }
-
-  private play(outcome: ScenarioOutcome, variant: Variant, finish: () => boolean): boolean {
-    const { simulation } = this.model;
-    return simulation.journal.tryOut(() => {
-      this.clearLeftovers();
-      if (!outcome.scenario.sampledOnly) {
-        outcome.impact.noteEvent(simulation, variant);
-      }
-      variant.begin(simulation);
-      return finish();
-    });
-  }
-
-  /** The first deployment's rollouts are over. Its stranded pods still compete for room, unless they are too many to try at every step. */
-  private clearLeftovers(): void {
-    const { simulation, context } = this.model;
-    simulation.journal.set(simulation, 'reconcilers', []);
-    if (simulation.queues.size * simulation.cluster.nodes.length > MOST_LEFTOVER_PAIRS) {
-      context.assumptions.add('Pods whose failure is accepted are left out of the what-ifs.');
-      [...simulation.queues].forEach((queue) => simulation.setActive(queue, false));
-    }
-  }
-
-  /** Takes in the end state that the simulation is in, and returns whether it is a good one. */
-  private note(outcome: ScenarioOutcome, start: Run, variant: Variant): boolean {
-    const { simulation } = this.model;
-    const { failing, impact } = outcome;
-    const all = this.troublesOf(outcome);
-    const troubles = all.filter((trouble) => counts(trouble, variant));
-    outcome.size = Math.max(outcome.size, simulation.placements.length - start.placements + troubles.length);
-    if (variant.nodes.length > 0) {
-      all
-        .filter(({ pod, kind }) => kind === 'waiting' && !pod.workload.own)
-        .forEach(({ pod }) => impact.add('neighbour-stranded', pod.workload, variant));
-    }
-    const news = troubles.filter(({ pod }) => !failing.has(pod.workload.id));
-    if (news.length > 0) {
-      news.forEach(({ pod }) => failing.add(pod.workload.id));
-      outcome.witnesses.push({ ...stageAfter(this.model, start), variant, troubles: news });
-    }
-    return troubles.length === 0;
-  }
 }
 
 function concerns({ workload, variants }: Scenario, island: Island): boolean {
   return workload ? island.workloads.has(workload) : variants().some(({ nodes }) => nodes.some((node) => island.nodes.has(node)));
-}
-
-/** Whoever owns a pod that blocks a drain, it blocks it. Bare pods and DaemonSets are not expected back after a node event. */
-function counts({ pod: { workload }, kind }: Trouble, { nodes }: Variant): boolean {
-  const isExpectedBack = nodes.length === 0 || (workload.source.controller !== 'Pod' && workload.source.controller !== 'DaemonSet');
-  return kind === 'unevicted' || (workload.own && isExpectedBack);
 }

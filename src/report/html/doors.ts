@@ -31,5 +31,5 @@ ${isCut && `These are ${cells.length} of ${rows.size} rows, and the ${columns.le
 }
 
 function door(rules: readonly string[]): Markup {
-  return rules.length === 0 ? markup`<div class="open">✔ open</div>` : markup`${rules.map((rule) => markup`<div class="shut">✖ ${rule}</div>`)}`;
+  return rules.length === 0 ? markup`<div class="open">&check; open</div>` : markup`${rules.map((rule) => markup`<div class="shut">&#x2716; ${rule}</div>`)}`;
 }

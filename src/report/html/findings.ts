@@ -15,7 +15,7 @@ export function findingsSection(id: string, title: string, findings: readonly Fi
 function findingCard(finding: Finding, isOpen: boolean): Markup {
   const { severity, rule, scenario, location, explanation, nodes, fixes, acceptedBecause } = finding;
   return markup`<details class="finding ${acceptedBecause === undefined && severity}"${isOpen && markup` open`}>
-<summary><b>${headlineOf(finding)}</b>${scenario && markup` <span class="badge">${scenario}</span>`}<code>${severity} · ${rule}</code></summary>
+<summary><b>${headlineOf(finding)}</b>${scenario && markup` <span class="badge">${scenario}</span>`}<code>${severity} &middot; ${rule}</code></summary>
 <p class="muted">${placeOf(location)}</p>
 ${acceptedBecause !== undefined && markup`<p>Accepted: ${acceptedBecause}</p>`}
 ${[...explanation, ...companyOf(finding, 200)].map((sentence) => markup`<p>${sentence}</p>`)}

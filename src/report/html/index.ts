@@ -32,7 +32,7 @@ export function formatHtml(report: Report, layout: Layout): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${outcomeOf(report)} · cdk8s-placement</title>
+<title>${outcomeOf(report)} &middot; cdk8s-placement</title>
 <style>${new Markup(STYLE)}</style>
 </head>
 <body>

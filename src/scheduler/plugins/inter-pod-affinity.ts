@@ -1,7 +1,7 @@
 import { DomainLimit, UNLIMITED } from './domain-limit';
 import { MAX_SCORE, Obstacle, RelativeScore, WideFilter, addPerPod, passesAll } from './plugin';
-import { Candidates, NodeTest } from '../candidates';
 import { distinct, groupBy } from '../../kubernetes/collections';
+import { Candidates, NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { PodSet } from '../pod-sets';
 import { PodType, Term, requiredTerms } from '../pod-type';

@@ -1,7 +1,7 @@
 import { Obstacle, WideFilter } from './plugin';
-import { NodeTest } from '../candidates';
 import { minOf, sumOf } from '../../kubernetes/collections';
 import { Claim } from '../../workloads/claims';
+import { NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { Pod } from '../pod';
 

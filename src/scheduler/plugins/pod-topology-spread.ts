@@ -1,9 +1,9 @@
 import { DomainLimit } from './domain-limit';
 import { Obstacle, WideFilter, passesAll } from './plugin';
-import { NodeTest } from '../candidates';
 import { labelValue } from '../../kubernetes/labels';
 import { matchesAll, selectsNode } from '../../kubernetes/selectors';
 import { blockingTaints } from '../../kubernetes/taints';
+import { NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { ClusterNode } from '../cluster-node';
 import { NO_DOMAIN, NodeMask, Topology } from '../node-index';

@@ -1,10 +1,10 @@
 import { Obstacle, WideFilter } from './plugin';
-import { NodeTest } from '../candidates';
 import { sortedBy } from '../../kubernetes/collections';
 import { labelValue } from '../../kubernetes/labels';
 import { isAtLeast } from '../../kubernetes/version';
 import { Claim } from '../../workloads/claims';
 import { PersistentVolume, reaches } from '../../workloads/volumes';
+import { NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { ClusterNode } from '../cluster-node';
 import { Pod } from '../pod';

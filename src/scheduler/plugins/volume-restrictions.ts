@@ -1,9 +1,9 @@
 import { Obstacle, WideFilter } from './plugin';
-import { NodeTest } from '../candidates';
 import { valueAt } from '../../kubernetes/objects';
 import { Volume } from '../../kubernetes/types';
 import { isAtLeast } from '../../kubernetes/version';
 import { Claim } from '../../workloads/claims';
+import { NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { Pod } from '../pod';
 

@@ -1,7 +1,7 @@
 import { Obstacle, WideFilter } from './plugin';
-import { NodeTest } from '../candidates';
 import { Claim } from '../../workloads/claims';
 import { ZONE_LABELS } from '../../workloads/volumes';
+import { NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
 import { Pod } from '../pod';
 
