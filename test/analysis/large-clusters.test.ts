@@ -33,6 +33,13 @@ describe('a small pool in a large cluster', () => {
     expect(scenarios.map(({ verdict }) => verdict === 'schedulable')).toEqual([false, false, false]);
   });
 
+  test('is searched with the pods elsewhere that it must join', () => {
+    const pool = ['zone-0', 'zone-1', 'zone-2'].map((zone) => node(`infra-${zone}`, { zone, labels: { pool: 'infra' }, taints: [taint] }));
+    const app = [replicaSet('agent', { affinity: joins('api', ZONE), ...inPool({ pool: 'infra' }) }), replicaSet('api', { replicas: 6 })];
+    const [island] = islandsOf(readInput(inputOf([...general, ...pool], [...crowd, ...app])).model);
+    expect([...island.workloads].map(({ source }) => source.owner.name)).toEqual(['agent', 'api']);
+  });
+
   test('is found inside a wider pool that has too many pods', () => {
     const pool = Array.from({ length: 20 }, (_, index) => (
       node(`pool-${index}`, { taints: [taint], labels: { pool: 'batch', ...(index < 3 && { disk: 'ssd' }) } })

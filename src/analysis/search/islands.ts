@@ -1,9 +1,12 @@
 import { distinct, groupBy, maxOf, sumOf } from '../../kubernetes/collections';
+import { Cluster } from '../../scheduler/cluster';
 import { openNodes } from '../../scheduler/plugins';
+import { targetsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { SAMPLING_THRESHOLD } from '../../scheduler/scheduler';
 import { Workload } from '../../workloads/workload';
 import { Model } from '../model/build-model';
+import { Templated, isTemplated } from '../model/pod-factory';
 
 /** Fewer pods than this get enough runs as a whole. */
 const FEWEST_PODS_IN_ALL = 40;
@@ -41,6 +44,7 @@ export function islandsOf({ workloads, simulation: { cluster } }: Model): Island
     .map(([{ nodes }, members]) => ({ nodes, members }));
   let podsLeft = MOST_PODS_ON_ALL;
   return islandsAmong(groups, Math.min(SAMPLING_THRESHOLD - 1, cluster.nodes.length / 2), Math.min(MOST_PODS_ON_ONE, allPods / 2))
+    .map((island) => withTargets(island, movable, cluster))
     .sort((a, b) => a.size - b.size)
     .filter(({ size }) => (podsLeft -= size) >= 0);
 }
@@ -53,6 +57,14 @@ function islandsAmong(groups: readonly Group[], mostNodes: number, mostPods: num
     const island = new Island(new Set(linked.flatMap(({ nodes }) => Array.from(nodes))), new Set(linked.flatMap(({ members }) => members)));
     return island.size <= mostPods ? [island] : islandsAmong(linked, maxOf(linked, ({ nodes }) => nodes.length) / 2, mostPods);
   });
+}
+
+/** A pod fares otherwise while those that it must join have only partly arrived, so they come with the island if they are few enough. */
+function withTargets(island: Island, all: readonly Templated[], cluster: Cluster): Island {
+  const members = Array.from(island.workloads).filter(isTemplated);
+  const types = new Set(members.flatMap(({ type }) => targetsOf(type, cluster)));
+  const larger = types.size === 0 ? island : new Island(island.nodes, new Set([...members, ...all.filter(({ type }) => types.has(type))]));
+  return larger.size <= MOST_PODS_ON_ONE ? larger : island;
 }
 
 /** For a node, one that stands for all that the groups link it to, directly or through others. */

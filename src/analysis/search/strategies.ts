@@ -2,7 +2,7 @@ import { Strategy, Wave } from './sample';
 import { cached, maxOf, sumOf } from '../../kubernetes/collections';
 import { Random } from '../../kubernetes/random';
 import { openNodes } from '../../scheduler/plugins';
-import { attractionsOf } from '../../scheduler/plugins/inter-pod-affinity';
+import { targetsOf } from '../../scheduler/plugins/inter-pod-affinity';
 import { NO_NODE, Pod } from '../../scheduler/pod';
 import { PodType, requiredTerms } from '../../scheduler/pod-type';
 import { Simulation } from '../simulation/simulation';
@@ -61,7 +61,7 @@ export class Strategies {
   public crowdingOut(victims: readonly Pod[], others: Strategy, unrelatedFirst: boolean): Strategy {
     const drawing = victims.filter(({ type }) => requiredTerms(type, false).length > 0);
     const late = new Set(victims.map(({ type }) => type));
-    const involved = new Set([...drawing.map(({ type }) => type), ...drawing.flatMap((pod) => this.targetsOf(pod))]);
+    const involved = new Set([...drawing.map(({ type }) => type), ...drawing.flatMap(({ type }) => targetsOf(type, this.simulation.cluster))]);
     const firsts = new Set(Array.from(this.simulation.queues, ({ waiting }) => waiting.at(-1)!).filter(({ type }) => involved.has(type)));
     const waves: Wave[] = [
       ({ type }) => unrelatedFirst && !late.has(type) && !involved.has(type),
@@ -74,12 +74,8 @@ export class Strategies {
 
   /** The pod comes first, with those that it must join, and at each tie the others leave it the nodes that it can use. */
   public inFavourOf(favourite: Pod, others: Strategy): Strategy {
-    const early = new Set([favourite.type, ...this.targetsOf(favourite)]);
+    const early = new Set([favourite.type, ...targetsOf(favourite.type, this.simulation.cluster)]);
     return { ...this.around(favourite, others, false), waves: [({ type }) => early.has(type)] };
-  }
-
-  private targetsOf({ type }: Pod): readonly PodType[] {
-    return attractionsOf(type, this.simulation.cluster)[0]?.pods.types ?? [];
   }
 
   private around(subject: Pod, others: Strategy, hostile: boolean): Strategy {

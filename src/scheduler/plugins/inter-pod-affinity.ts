@@ -39,6 +39,11 @@ export function attractionsOf(type: PodType, { podSets }: Cluster): Relation[] {
   return terms.map((term) => ({ term, pods: podSets.matchedByAll(type, terms) }));
 }
 
+/** The types of pod that a type must join. */
+export function targetsOf(type: PodType, cluster: Cluster): readonly PodType[] {
+  return attractionsOf(type, cluster)[0]?.pods.types ?? [];
+}
+
 function tallyOf({ term, pods }: Relation, cluster: Cluster): Tally {
   return cluster.tallies.of(pods, cluster.index.topology(term.term.topologyKey));
 }
