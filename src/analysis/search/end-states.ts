@@ -57,7 +57,8 @@ export class EndStates {
     const run = (): Run => (made ??= { ...stageAfter(this.model, base), troubles });
     const whole = this.whole ?? this;
     for (const ends of [this, whole]) {
-      if (!ends.worst || compareRanks(badness(troubles), badness(ends.worst.troubles)) > 0) {
+      // While all runs fit, the latest stands for them, since it needs no replay.
+      if (!ends.worst?.troubles.length || compareRanks(badness(troubles), badness(ends.worst.troubles)) > 0) {
         ends.worst = run();
       }
     }
