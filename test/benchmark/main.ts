@@ -54,12 +54,10 @@ const PARTS: Record<string, () => void | Promise<void>> = {
   small() {
     const bare = timeNode(['-e', ''], 21);
     print("node -e ''", bare, '');
-    compare(
-      '10 nodes, 100 pods',
-      timeCommand('check', writeCluster(folder, 'small', generate({ nodes: 10, pods: 100, fullness: 0.5 }, seed)), 21),
-      bare,
-      'bare',
-    );
+    for (const fullness of [0.5, 1.1]) {
+      const small = writeCluster(folder, 'small', generate({ nodes: 10, pods: 100, fullness }, seed));
+      compare(`10 nodes, 100 pods, ${Math.round(100 * fullness)}% full`, timeCommand('check', small, 21), bare, 'bare');
+    }
     const probe = writeCluster(folder, 'headroom', forHeadroom(500, seed));
     const headroom = timeCommand('headroom', probe, 21, '--workload', 'Deployment/default/probe');
     compare('headroom on 500 nodes', headroom, bare, 'bare', `${JSON.parse(headroom.output).additionalReplicas} fit`);
