@@ -6,6 +6,7 @@ export interface NodeTest {
 export interface Candidates {
   readonly nodes: Int32Array;
   readonly raw: Float64Array;
+  readonly rounded: Int32Array;
   readonly totals: Int32Array;
   /** Room for a mark on each domain of a topology, and on one more. */
   readonly marks: Uint8Array;
@@ -13,20 +14,8 @@ export interface Candidates {
 }
 
 export function newCandidates(size: number): Candidates {
-  return { nodes: new Int32Array(size), raw: new Float64Array(size), totals: new Int32Array(size), marks: new Uint8Array(size + 1), count: 0 };
-}
-
-/** Adds from a range of a list of nodes. It has no branch, since the processor cannot guess which nodes have room. */
-export function addWithPositiveScore(candidates: Candidates, list: Int32Array, scores: Int32Array, from: number, to: number): void {
-  const { nodes, totals } = candidates;
-  let { count } = candidates;
-  for (let index = from; index < to; index++) {
-    const score = scores[list[index]];
-    nodes[count] = list[index];
-    totals[count] = score;
-    count = (count + (-score >>> 31)) | 0;
-  }
-  candidates.count = count;
+  const [nodes, rounded, totals] = [size, size, size].map((length) => new Int32Array(length));
+  return { nodes, raw: new Float64Array(size), rounded, totals, marks: new Uint8Array(size + 1), count: 0 };
 }
 
 /** Tests the candidates from a position on. The rest keep their order. */

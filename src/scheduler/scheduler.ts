@@ -1,8 +1,8 @@
-import { Candidates, NodeTest, addWithPositiveScore, dropFailing, moveBestToFront, newCandidates } from './candidates';
+import { Candidates, NodeTest, dropFailing, moveBestToFront, newCandidates } from './candidates';
 import { Cluster, STALE } from './cluster';
 import { NodeMask } from './node-index';
-import { Filters, Scores, filtersOf, localKeyOf, openNodes, scoresOf } from './plugins';
-import { Filter, passesAll } from './plugins/plugin';
+import { Filters, Weighted, filtersOf, localKeyOf, localScoresOf, openNodes, relativeScoresOf } from './plugins';
+import { Filter, LocalScore, RelativeScore, passesAll } from './plugins/plugin';
 import { isInlineDisk } from './plugins/volume-restrictions';
 import { NO_NODE, Pod } from './pod';
 import { PodType } from './pod-type';
@@ -20,8 +20,9 @@ interface Plugins {
   readonly open: NodeMask;
   readonly localKey: string;
   readonly filters: Filters;
-  /** Made on first use, since proofs and explanations need only the filters. */
-  scores?: Scores;
+  /** These are made on first use, since proofs and explanations need only the filters. */
+  localScores?: readonly Weighted<LocalScore>[];
+  relativeScores?: readonly Weighted<RelativeScore>[];
 }
 
 /** kube-scheduler's cycle for one pod: filter, score, and the nodes that tie for the best. */
@@ -43,8 +44,8 @@ export class Scheduler {
     const plugins = this.pluginsFor(pod);
     const takesFirst = anyWithRoom && plugins.filters.wide.length === 0;
     const candidates = this.findCandidates(pod, takesFirst ? 1 : sampleSize(this.cluster.nodes.length));
-    const { relative } = plugins.scores!;
-    for (let index = 0; candidates.count > 1 && index < relative.length; index++) {
+    const relative = candidates.count > 1 ? plugins.relativeScores ??= relativeScoresOf(pod.type, this.cluster) : [];
+    for (let index = 0; index < relative.length; index++) {
       relative[index].plugin.addTo(candidates, relative[index].weight);
     }
     return candidates.nodes.subarray(0, moveBestToFront(candidates));
@@ -76,7 +77,7 @@ export class Scheduler {
   private findCandidates(pod: Pod, limit: number): Candidates {
     const plugins = this.pluginsFor(pod);
     const { length } = this.cluster.nodes;
-    plugins.scores ??= scoresOf(pod.type, this.cluster);
+    plugins.localScores ??= localScoresOf(pod.type, this.cluster);
     const tests = plugins.filters.wide.map((filter) => filter.prepare(pod));
     if (this.memoOwner !== plugins.localKey) {
       this.memoOwner = plugins.localKey;
@@ -107,8 +108,7 @@ export class Scheduler {
     for (let next = from; next < to && candidates.count < limit;) {
       const untested = candidates.count;
       const end = Math.min(to, next + limit - untested);
-      refreshLocalScores(plugins, memo, next, end);
-      addWithPositiveScore(candidates, plugins.open.nodes, memo, next, end);
+      addLocallyFeasible(candidates, plugins, memo, next, end);
       next = end;
       for (let filter = 0; filter < tests.length; filter++) {
         for (let test = 0; test < tests[filter].length; test++) {
@@ -136,7 +136,8 @@ export class Scheduler {
     const { cluster } = this;
     const usesVolumes = hasClaims || (type.spec.volumes?.some(isInlineDisk) ?? false);
     this.steps += 3 * STEPS_PER_POD;
-    return { open: openNodes(type, cluster), localKey: localKeyOf(type), filters: filtersOf(type, cluster, usesVolumes), scores: undefined };
+    const filters = filtersOf(type, cluster, usesVolumes);
+    return { open: openNodes(type, cluster), localKey: localKeyOf(type), filters, localScores: undefined, relativeScores: undefined };
   }
 
   private startAfresh(): void {
@@ -153,21 +154,27 @@ function sampleSize(nodes: number): number {
   return Math.max(SAMPLING_THRESHOLD, Math.floor((nodes * percent) / 100));
 }
 
-function refreshLocalScores(plugins: Plugins, memo: Int32Array, from: number, to: number): void {
+/** Adds from a range of the open nodes. It writes each and counts only some, since the processor cannot guess which have room. */
+function addLocallyFeasible(candidates: Candidates, plugins: Plugins, memo: Int32Array, from: number, to: number): void {
   const open = plugins.open.nodes;
+  const { nodes, totals } = candidates;
+  let { count } = candidates;
   for (let index = from; index < to; index++) {
-    if (memo[open[index]] === STALE) {
-      memo[open[index]] = localScore(plugins, open[index]);
-    }
+    const node = open[index];
+    const score = memo[node] || (memo[node] = localScore(plugins, node));
+    nodes[count] = node;
+    totals[count] = score;
+    count = (count + (-score >>> 31)) | 0;
   }
+  candidates.count = count;
 }
 
 /** REJECTED, or the sum of the local scores. It begins at 1, so that it is never STALE. */
-function localScore({ filters, scores }: Plugins, node: number): number {
+function localScore({ filters, localScores }: Plugins, node: number): number {
   if (!passesAll(filters.local, node)) {
     return REJECTED;
   }
-  const { local } = scores!;
+  const local = localScores!;
   let total = 1;
   for (let index = 0; index < local.length; index++) {
     total += local[index].weight * local[index].plugin.score(node);

@@ -3,10 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureEmbedding } from './embedding';
-import { OTHER_SHAPES, STANDARD, forHeadroom, generate, withRunningPods } from './shapes';
-import { measureSynth } from './synth';
-import { Files, Timing, timeCommand, timeNode, writeCluster } from './timing';
-import { Report } from '../../src/analysis/report';
+import { OTHER_SHAPES, STANDARD, Shape, forHeadroom, generate, withRunningPods } from './shapes';
+import { Files, Timing, commandLine, timeInTurn, writeCluster } from './timing';
+import { Headroom, Report } from '../../src/analysis/report';
 import { readManifests } from '../../src/input';
 import { sumOf } from '../../src/kubernetes/collections';
 import { race } from '../conformance/control-plane';
@@ -25,66 +24,69 @@ const folder = options.keep ?? mkdtempSync(join(tmpdir(), 'benchmark-'));
 mkdirSync(folder, { recursive: true });
 const standard = writeCluster(folder, 'standard', generate(STANDARD, seed));
 
-function print(name: string, { seconds, mebibytes }: Timing, note: string): void {
-  console.log(`${name.padEnd(34)} ${seconds.toFixed(2).padStart(6)} s ${mebibytes.toFixed(0).padStart(5)} MiB  ${note}`);
-}
-
-function summaryOf({ output }: Timing): string {
-  const { verdict, workloads, findings }: Report = JSON.parse(output);
+function summaryOf(output: string): string {
+  const { verdict, workloads, findings, additionalReplicas }: Report & Partial<Headroom> = JSON.parse(output);
+  if (additionalReplicas !== undefined) {
+    return `${additionalReplicas} fit`;
+  }
   const errors = findings.filter(({ severity }) => severity === 'error');
   const pods = `${sumOf(workloads, ({ placed }) => placed)} of ${sumOf(workloads, ({ desired }) => desired)} pods`;
   return `${verdict}, ${pods}, ${errors.length} errors, ${errors.filter(({ fixes }) => fixes.length > 0).length} with a fix`;
 }
 
-function compare(name: string, timing: Timing, base: Timing, baseName: string, note = summaryOf(timing)): void {
-  print(name, timing, `${(timing.seconds / base.seconds).toFixed(1)} x ${baseName}; ${note}`);
+function print({ name, seconds, ratio, mebibytes, output }: Timing): void {
+  const figures = `${seconds.toFixed(2).padStart(6)} s ${ratio.toFixed(2).padStart(6)} x ${mebibytes.toFixed(0).padStart(5)} MiB`;
+  console.log(`${name.padEnd(34)} ${figures}  ${output && summaryOf(output)}`);
+}
+
+function checkOf(name: string, shape: Shape): Record<string, string[]> {
+  return { [name]: commandLine('check', writeCluster(folder, name, generate(shape, seed))) };
+}
+
+function checkOfDump(output: 'json' | 'yaml', variables: number): Record<string, string[]> {
+  const live = writeCluster(folder, `live-${output}`, withRunningPods({ ...STANDARD, fullness: 0.3 }, variables, seed), output);
+  return { [`live dump of ${(statSync(live.inventory).size / 1e6).toFixed(0)} MB of ${output}`]: commandLine('check', live) };
 }
 
 async function raceOn(name: string, files: Files): Promise<void> {
-  const ours = timeCommand('check', files, 9);
+  const [ours] = timeInTurn({ [name]: commandLine('check', files) }, 9);
   const theirs = await race(readManifests([files.inventory, files.manifests]).map(({ object }) => object));
-  print(name, ours, summaryOf(ours));
+  print(ours);
   console.log(
     `  kube-scheduler ${theirs.kubernetes} placed ${theirs.placed} in ${theirs.algorithmSeconds.toFixed(1)} s of filtering and scoring: ` +
       `${(theirs.algorithmSeconds / ours.seconds).toFixed(0)} x ours`,
   );
 }
 
+const PLAIN = { '500 nodes, 15,000 pods': commandLine('check', standard) };
+
 const PARTS: Record<string, () => void | Promise<void>> = {
   small() {
-    const bare = timeNode(['-e', ''], 21);
-    print("node -e ''", bare, '');
-    for (const fullness of [0.5, 1.1]) {
-      const small = writeCluster(folder, 'small', generate({ nodes: 10, pods: 100, fullness }, seed));
-      compare(`10 nodes, 100 pods, ${Math.round(100 * fullness)}% full`, timeCommand('check', small, 21), bare, 'bare');
-    }
     const probe = writeCluster(folder, 'headroom', forHeadroom(500, seed));
-    const headroom = timeCommand('headroom', probe, 21, '--workload', 'Deployment/default/probe');
-    compare('headroom on 500 nodes', headroom, bare, 'bare', `${JSON.parse(headroom.output).additionalReplicas} fit`);
+    timeInTurn({
+      "node -e ''": ['-e', ''],
+      ...checkOf('10 nodes, 100 pods', { nodes: 10, pods: 100, fullness: 0.5 }),
+      ...checkOf('10 nodes, dense anti-affinity', { nodes: 10, pods: 100, fullness: 0.5, avoided: 4 }),
+      'headroom on 500 nodes': commandLine('headroom', probe, '--workload', 'Deployment/default/probe'),
+    }, 21).forEach(print);
   },
   scale() {
-    const plain = timeCommand('check', standard, 5);
-    print('500 nodes, 15,000 pods', plain, summaryOf(plain));
-    compare('drain each node', timeCommand('check', standard, 3, '--drain-each-node'), plain, 'plain');
-    compare('lose each zone', timeCommand('check', standard, 3, '--lose-any-zone'), plain, 'plain');
-    const tenfold = writeCluster(folder, 'tenfold', generate({ nodes: 10 * STANDARD.nodes, pods: 10 * STANDARD.pods }, seed));
-    compare('5,000 nodes, 150,000 pods', timeCommand('check', tenfold, 3), plain, 'plain');
+    timeInTurn({
+      ...PLAIN,
+      'drain each node': commandLine('check', standard, '--drain-each-node'),
+      'lose each zone': commandLine('check', standard, '--lose-any-zone'),
+      ...checkOf('5,000 nodes, 150,000 pods', { nodes: 10 * STANDARD.nodes, pods: 10 * STANDARD.pods }),
+    }, 5).forEach(print);
   },
   shapes() {
-    const plain = timeCommand('check', standard, 3);
-    for (const [name, shape] of Object.entries(OTHER_SHAPES)) {
-      compare(name, timeCommand('check', writeCluster(folder, name, generate(shape, seed)), 3), plain, 'plain');
-    }
+    const others = Object.entries(OTHER_SHAPES).map(([name, shape]) => checkOf(name, shape));
     // JSON takes about twice the bytes for the same pods.
-    for (const [output, variables] of [['json', 25], ['yaml', 70]] as const) {
-      const live = writeCluster(folder, 'live', withRunningPods({ ...STANDARD, fullness: 0.3 }, variables, seed), output);
-      compare(`live dump of ${(statSync(live.inventory).size / 1e6).toFixed(0)} MB of ${output}`, timeCommand('check', live, 3), plain, 'plain');
-    }
+    timeInTurn(Object.assign({}, PLAIN, ...others, checkOfDump('json', 25), checkOfDump('yaml', 70)), 3).forEach(print);
   },
   synth() {
-    const { plainSeconds, ratios } = measureSynth();
-    console.log(`synth of 1,000 Deployments: ${plainSeconds.toFixed(2)} s`);
-    ratios.forEach(([mode, ratio]) => console.log(`  ${mode.padEnd(32)} ${ratio.toFixed(2).padStart(6)} x`));
+    const modes = ['plain', 'check', 'check-by-runs', 'construct', 'by-hand'];
+    const app = join(__dirname, 'synth-app.js');
+    timeInTurn(Object.fromEntries(modes.map((mode) => [`synth, ${mode}`, [app, mode, join(folder, 'synth')]])), 41).forEach(print);
   },
   verdicts() {
     const { cases, same, different } = measureEmbedding(STANDARD);

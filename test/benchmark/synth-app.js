@@ -1,4 +1,5 @@
 // One synth of 1,000 cdk8s-plus Deployments in 50 charts, on the built library. Usage: synth-app.js MODE OUTDIR
+// The mode by-hand gets the same anti-affinity from cdk8s-plus, which shows what cdk8s takes to write the longer YAML.
 const { App, Chart, Size } = require('cdk8s');
 const { Cpu, Deployment, Topology } = require('cdk8s-plus-27');
 

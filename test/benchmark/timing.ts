@@ -6,7 +6,9 @@ import { Cluster } from './shapes';
 import { range } from '../../src/kubernetes/collections';
 
 export interface Timing {
+  readonly name: string;
   readonly seconds: number;
+  readonly ratio: number;
   readonly mebibytes: number;
   readonly output: string;
 }
@@ -29,21 +31,36 @@ export function writeCluster(folder: string, name: string, { inventory, manifest
   return { manifests: `${stem}.yaml`, inventory: file };
 }
 
-/** The median of several fresh processes. One more, which is not timed, reports its peak memory. */
-export function timeNode(args: readonly string[], rounds: number): Timing {
-  const run = (preload: string[]) => {
-    const started = performance.now();
-    const { stdout, stderr, status } = spawnSync(process.execPath, [...preload, ...args], { encoding: 'utf8', maxBuffer: 2 ** 30 });
-    if (status !== 0 && status !== 1) {
-      throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
-    }
-    return { seconds: (performance.now() - started) / 1000, stdout, stderr };
-  };
-  const { stdout, stderr } = run(['--import', 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))']);
-  const seconds = range(rounds).map(() => run([]).seconds).sort((a, b) => a - b)[rounds >> 1];
-  return { seconds, mebibytes: Number(stderr.trim().split('\n').at(-1)) / 1024, output: stdout };
+function median(values: readonly number[]): number {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
 }
 
-export function timeCommand(command: string, { manifests, inventory }: Files, rounds: number, ...flags: string[]): Timing {
-  return timeNode([CLI, command, manifests, '--inventory', inventory, '--format', 'json', ...flags], rounds);
+function runNode(args: readonly string[]) {
+  const started = performance.now();
+  const { stdout, stderr, status } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  if (status !== 0 && !(status === 1 && stdout)) {
+    throw new Error(`${args.join(' ')} ended with ${status}: ${stderr}`);
+  }
+  return { seconds: (performance.now() - started) / 1000, stdout, stderr };
+}
+
+/**
+ * Medians of fresh processes, given by their arguments. They take turns, and each ratio to the first is taken within one round,
+ * so that a busy moment slows both sides alike. One more process of each, which is not timed, reports its peak memory.
+ */
+export function timeInTurn(processes: Readonly<Record<string, readonly string[]>>, rounds: number): Timing[] {
+  const reportMemory = ['--import', 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))'];
+  const untimed = Object.values(processes).map((args) => runNode([...reportMemory, ...args]));
+  const times = range(rounds).map(() => Object.values(processes).map((args) => runNode(args).seconds));
+  return Object.keys(processes).map((name, index) => ({
+    name,
+    seconds: median(times.map((round) => round[index])),
+    ratio: median(times.map((round) => round[index] / round[0])),
+    mebibytes: Number(untimed[index].stderr.trim().split('\n').at(-1)) / 1024,
+    output: untimed[index].stdout,
+  }));
+}
+
+export function commandLine(command: string, { manifests, inventory }: Files, ...flags: string[]): string[] {
+  return [CLI, command, manifests, '--inventory', inventory, '--format', 'json', ...flags];
 }

@@ -13,6 +13,8 @@ import { Model } from '../model/build-model';
 import { Fix } from '../report';
 import { restore } from '../search/runs';
 
+type Proposer = (failure: Failure) => Candidate[];
+
 /** A change to each of more workloads than this is no advice. */
 export const MOST_WORKLOADS = 1000;
 
@@ -20,34 +22,36 @@ export const MOST_WORKLOADS = 1000;
 export function candidatesFor(model: Model, problem: Problem, rivals: readonly Workload[]): Candidate[] {
   const { simulation } = model;
   const { failures, scenario } = problem;
-  const forEach = (propose: (failure: Failure) => Candidate[]): Candidate[] => {
-    const proposals: Candidate[][] = [];
-    for (const failure of failures.length > MOST_WORKLOADS ? [] : failures) {
-      restore(model, failure.run);
-      proposals.push(propose(failure));
-      if (proposals[0].length === 0) {
-        break;
-      }
-    }
-    return commonTo(proposals);
-  };
   restore(model);
   const nodesAtStart = [...simulation.cluster.nodes];
   restore(model, failures[0].run);
   const moreRoom = [...pinning(simulation, failures[0], rivals), ...addingNodes(simulation, nodesAtStart, problem)];
-  return [
-    ...forEach(pleasingAdmission),
-    ...forEach(easingBudget),
-    ...forEach((failure) => mendingRules(simulation, failure)),
-    ...forEach(({ workload }) => (scenario?.kind === 'rollout' ? easingRollout(workload) : [])),
-    ...forEach((failure) => (failure.cause.rule === 'untolerated-taint' ? tolerating(simulation, failure) : [])),
-    ...moreRoom,
-    ...forEach((failure) => (failure.cause.obstacles.length > 0 ? tolerating(simulation, failure) : [])),
-    ...forEach(loweringRequests),
-    ...forEach((failure) => softeningRules(simulation, failure)),
-    ...forEach((failure) => (scenario ? [] : raisingPriority(simulation, failure))),
-    ...forEach((failure) => (scenario?.kind === 'scale' ? [] : loweringReplicas(failure))),
+  const milder: Proposer[] = [
+    pleasingAdmission,
+    easingBudget,
+    (failure) => mendingRules(simulation, failure),
+    ({ workload }) => (scenario?.kind === 'rollout' ? easingRollout(workload) : []),
+    (failure) => (failure.cause.rule === 'untolerated-taint' ? tolerating(simulation, failure) : []),
   ];
+  const harsher: Proposer[] = [
+    (failure) => (failure.cause.obstacles.length > 0 ? tolerating(simulation, failure) : []),
+    loweringRequests,
+    (failure) => softeningRules(simulation, failure),
+    (failure) => (scenario ? [] : raisingPriority(simulation, failure)),
+    (failure) => (scenario?.kind === 'scale' ? [] : loweringReplicas(failure)),
+  ];
+  const common = proposalsFor(model, failures.length > MOST_WORKLOADS ? [] : failures, [...milder, ...harsher]).map(commonTo);
+  return [...common.slice(0, milder.length).flat(), ...moreRoom, ...common.slice(milder.length).flat()];
+}
+
+/** By proposer, and then by failure. Each run is replayed once, and a proposer that has nothing for the first failure is not asked again. */
+function proposalsFor(model: Model, failures: readonly Failure[], proposers: readonly Proposer[]): Candidate[][][] {
+  const proposals = proposers.map((): Candidate[][] => []);
+  for (const failure of [...groupBy(failures, ({ run }) => run).values()].flat()) {
+    restore(model, failure.run);
+    proposers.forEach((propose, index) => proposals[index][0]?.length === 0 || proposals[index].push(propose(failure)));
+  }
+  return proposals;
 }
 
 /** The kinds of fix that every failure has, each made to all of them at once. */

@@ -68,7 +68,7 @@ export class DeploymentSearch {
     const { strategies, ends, start: base } = this;
     const setting = { model, strategies, ends, base, suspects, steps: SAMPLING_STEPS, isSettled: () => this.isSettled() };
     this.series = new RunSeries(setting);
-    this.islands = new IslandSearch(setting);
+    this.islands = new IslandSearch(setting, () => this.fingerprints);
     if (!this.alwaysFits) {
       this.settle();
     }
@@ -152,7 +152,8 @@ export class DeploymentSearch {
 
   private exploreAll(goOn: () => boolean): void {
     // Any subset of the workloads can come first, so with many it is not worth going back to the start to count.
-    if (this.explored || !this.series.hasSteps || 2 ** this.byWorkload.size > EXHAUSTIVE_MOVES) {
+    const isTooLarge = 2 ** this.byWorkload.size > EXHAUSTIVE_MOVES || this.simulation.cluster.nodes.length >= SAMPLING_THRESHOLD;
+    if (this.explored || !this.series.hasSteps || isTooLarge) {
       return;
     }
     restore(this.model);

@@ -44,8 +44,8 @@ export class EndStates {
   }
 
   /** For the runs that search one part. The whole learns of the worst, and of the first that fits. */
-  public forPart(): EndStates {
-    return new EndStates(this.model, this.excused, this.fingerprints, this);
+  public forPart(fingerprints: Fingerprints): EndStates {
+    return new EndStates(this.model, this.excused, () => fingerprints, this);
   }
 
   /** Takes in the end state that the simulation has reached from `base`, and returns its troubles that count. */
@@ -62,7 +62,7 @@ export class EndStates {
         ends.worst = run();
       }
     }
-    if (troubles.length === 0 && this.isNew()) {
+    if (troubles.length === 0 && this.isNew(base)) {
       const [kept, keptInWhole] = [this, whole].map((ends) => (own.length === 0 ? ends.complete : ends.excusable));
       this.keptAll &&= kept.length < MOST_KEPT;
       if (kept.length < MOST_KEPT) {
@@ -77,8 +77,8 @@ export class EndStates {
     return troubles;
   }
 
-  private isNew(): boolean {
-    const isLarge = this.model.simulation.placements.length > MOST_PODS_TO_COMPARE;
+  private isNew(base: Stage): boolean {
+    const isLarge = this.model.simulation.placements.length - (this.whole ? base.placements : 0) > MOST_PODS_TO_COMPARE;
     return isLarge || this.seen.size < this.seen.add(this.fingerprints().ofState()).size;
   }
 }

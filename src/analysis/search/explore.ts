@@ -1,7 +1,6 @@
 import { Fingerprints } from './fingerprints';
 import { distinctBy, groupBy } from '../../kubernetes/collections';
 import { NO_NODE } from '../../scheduler/pod';
-import { SAMPLING_THRESHOLD } from '../../scheduler/scheduler';
 import { Chooser } from '../simulation/chooser';
 import { Simulation } from '../simulation/simulation';
 
@@ -19,8 +18,8 @@ class Odometer implements Chooser {
   }
 
   public pickNode(nodes: Int32Array): number {
-    const prints = nodes.length > 1 ? this.fingerprints.ofNodes() : [];
-    const unlike = distinctBy(nodes, (node) => prints[node]);
+    const prints = nodes.length > 1 ? this.fingerprints.ofNodes() : undefined;
+    const unlike = distinctBy(nodes, (node) => prints?.get(node));
     return unlike[this.pickIndex(unlike.length)];
   }
 
@@ -70,11 +69,8 @@ export function explore(simulation: Simulation, fingerprints: Fingerprints, allo
 
 /** A floor on the moves that a search would take: every subset of the waiting pods can arrive first. */
 export function leastMoves(simulation: Simulation, fingerprints: Fingerprints): number {
-  if (simulation.cluster.nodes.length >= SAMPLING_THRESHOLD) {
-    return Infinity;
-  }
   const prints = fingerprints.ofNodes();
   const kinds = [...simulation.queues].flatMap(({ waiting, ordered }) =>
-    [...groupBy(waiting, ({ identity, pin }) => (ordered ? 0 : pin === NO_NODE ? identity : prints[pin])).values()]);
+    [...groupBy(waiting, ({ identity, pin }) => (ordered ? 0 : pin === NO_NODE ? identity : prints.get(pin))).values()]);
   return kinds.reduce((states, pods) => states * (pods.length + 1), kinds.length / 2);
 }

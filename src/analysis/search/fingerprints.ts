@@ -1,4 +1,4 @@
-import { cached } from '../../kubernetes/collections';
+import { cached, range } from '../../kubernetes/collections';
 import { Random } from '../../kubernetes/random';
 import { ClusterNode } from '../../scheduler/cluster-node';
 import { NO_NODE, Pod } from '../../scheduler/pod';
@@ -19,7 +19,16 @@ export class Fingerprints {
   private readonly named = new Map<string, number>();
   private readonly volumes = new WeakMap<PersistentVolume, string>();
 
-  public constructor(private readonly simulation: Simulation, private readonly classOf: (node: ClusterNode) => number) {}
+  public constructor(
+    private readonly simulation: Simulation,
+    private readonly classOf: (node: ClusterNode) => number,
+    private readonly watched?: readonly number[],
+  ) {}
+
+  /** For states that differ only on these nodes. */
+  public within(nodes: Iterable<number>): Fingerprints {
+    return new Fingerprints(this.simulation, this.classOf, [...nodes]);
+  }
 
   /** Its class, with the pods on it. */
   public ofNode(node: number): number {
@@ -33,12 +42,14 @@ export class Fingerprints {
   }
 
   /** For each node, its class with the pods on it and those that wait for it alone. */
-  public ofNodes(): number[] {
+  public ofNodes(): Map<number, number> {
     const { cluster, queues } = this.simulation;
-    const sums = cluster.nodes.map((_, node) => this.ofNode(node));
+    const sums = new Map<number, number>();
+    (this.watched ?? range(cluster.nodes.length)).forEach((node) => sums.set(node, this.ofNode(node)));
     for (const { waiting } of queues) {
       for (let index = 0; index < waiting.length && waiting[index].pin !== NO_NODE; index++) {
-        sums[waiting[index].pin] += this.ofPod(waiting[index], Role.WAITING);
+        const { pin } = waiting[index];
+        sums.set(pin, (sums.get(pin) ?? 0) + this.ofPod(waiting[index], Role.WAITING));
       }
     }
     return sums;
@@ -54,7 +65,7 @@ export class Fingerprints {
     }
     casualties.forEach(({ pod }) => { elsewhere += this.ofPod(pod, Role.GONE); });
     let [high, low] = [0, 0];
-    for (const sum of [elsewhere, ...this.ofNodes()]) {
+    for (const sum of [elsewhere, ...this.ofNodes().values()]) {
       high = (high + scramble(sum, 0x85ebca6b)) | 0;
       low = (low + scramble(sum, 0xc2b2ae35)) | 0;
     }

@@ -1,4 +1,6 @@
 import { EndStates } from './end-states';
+import { explore, leastMoves } from './explore';
+import { Fingerprints } from './fingerprints';
 import { Island, islandsOf, joined } from './islands';
 import { RunSeries, SeriesSetting } from './run-series';
 import { Run, Stage, restore, stageAfter } from './runs';
@@ -7,6 +9,9 @@ import { sumOf } from '../../kubernetes/collections';
 import { CannotBeBlocked } from '../proofs/always-fits';
 import { waitingDemands } from '../proofs/demands';
 
+const EXHAUSTIVE_MOVES = 5000;
+const ISLANDS_WITH_ALL_MOVES = 4;
+
 /** Searches each island with as many runs as it would get alone, once all other pods are placed. */
 export class IslandSearch {
   private readonly searches = new Map<Island, { readonly series: RunSeries; readonly ends: EndStates }>();
@@ -14,7 +19,7 @@ export class IslandSearch {
   private mainland?: Stage;
 
   /** `whole` is the setting of the search that this is a part of. */
-  public constructor(private readonly whole: SeriesSetting) {}
+  public constructor(private readonly whole: SeriesSetting, private readonly fingerprints: () => Fingerprints) {}
 
   public get runs(): number {
     return sumOf(this.searches.values(), ({ series }) => series.count);
@@ -68,14 +73,24 @@ export class IslandSearch {
 
   private begin(island: Island, base: Stage, shareOfSteps: number): RunSeries {
     const { model, strategies, steps } = this.whole;
-    const ends = this.whole.ends.forPart();
+    const fingerprints = this.fingerprints().within(island.nodes);
+    const ends = this.whole.ends.forPart(fingerprints);
     restore(model, base);
     const demands = waitingDemands(model.simulation);
     const bound = new CannotBeBlocked(model.simulation, demands);
     const suspects = demands.filter((demand) => island.holds(demand.pod) && !bound.holdsFor(demand));
+    const allowance = { moves: EXHAUSTIVE_MOVES * Math.min(1, ISLANDS_WITH_ALL_MOVES * shareOfSteps) };
     const series = new RunSeries({ ...this.whole, ends, base, suspects, steps: steps * shareOfSteps });
     this.searches.set(island, { series, ends });
     series.run(() => strategies.hardestLast());
+    restore(model, base);
+    // This finds the rarest ties too. It proves nothing, since the rest was placed in one way only.
+    if (leastMoves(model.simulation, fingerprints) < allowance.moves / 4) {
+      series.pauseFor(() => explore(model.simulation, fingerprints, allowance, () => {
+        ends.note(base);
+        return true;
+      }));
+    }
     return series;
   }
 

@@ -33,11 +33,6 @@ export interface Filters {
   readonly wide: readonly WideFilter[];
 }
 
-export interface Scores {
-  readonly local: readonly Weighted<LocalScore>[];
-  readonly relative: readonly Weighted<RelativeScore>[];
-}
-
 const SCHEDULER_FILTERS = [nodeUnschedulable, taintToleration, nodeAffinity];
 const KUBELET_FILTERS = [nodeName, taintToleration, nodeAffinity, podOs];
 
@@ -73,20 +68,25 @@ export function filtersOf(type: PodType, cluster: Cluster, usesVolumes: boolean)
   return { local, wide: wide.filter((filter) => filter !== undefined) };
 }
 
-export function scoresOf(type: PodType, cluster: Cluster): Scores {
-  const weighted = <T>(name: ScoreName, plugin: T | undefined): Weighted<T>[] =>
-    (plugin && type.profile.weights[name] > 0 ? [{ plugin, weight: type.profile.weights[name] }] : []);
-  return {
-    local: [
-      ...weighted<LocalScore>('NodeResourcesFit', new AllocationScore(type, cluster)),
-      ...weighted('NodeResourcesBalancedAllocation', balancedAllocationScore(type, cluster)),
-      ...weighted('ImageLocality', imageLocalityScore(type, cluster)),
-    ],
-    relative: [
-      ...weighted('TaintToleration', taintTolerationScore(type, cluster)),
-      ...weighted('NodeAffinity', nodeAffinityScore(type, cluster)),
-      ...weighted('PodTopologySpread', type.spread.some(({ hard }) => !hard) ? new PodTopologySpreadScore(type, cluster) : undefined),
-      ...weighted('InterPodAffinity', InterPodAffinityScore.of(type, cluster)),
-    ],
-  };
+function weighted<T>({ profile: { weights } }: PodType, plugins: Partial<Record<ScoreName, T>>): Weighted<T>[] {
+  return (Object.keys(plugins) as ScoreName[])
+    .filter((name) => plugins[name] && weights[name] > 0)
+    .map((name) => ({ plugin: plugins[name]!, weight: weights[name] }));
+}
+
+export function localScoresOf(type: PodType, cluster: Cluster): Weighted<LocalScore>[] {
+  return weighted<LocalScore>(type, {
+    NodeResourcesFit: new AllocationScore(type, cluster),
+    NodeResourcesBalancedAllocation: balancedAllocationScore(type, cluster),
+    ImageLocality: imageLocalityScore(type, cluster),
+  });
+}
+
+export function relativeScoresOf(type: PodType, cluster: Cluster): Weighted<RelativeScore>[] {
+  return weighted<RelativeScore>(type, {
+    TaintToleration: taintTolerationScore(type, cluster),
+    NodeAffinity: nodeAffinityScore(type, cluster),
+    PodTopologySpread: type.spread.some(({ hard }) => !hard) ? new PodTopologySpreadScore(type, cluster) : undefined,
+    InterPodAffinity: InterPodAffinityScore.of(type, cluster),
+  });
 }

@@ -1,5 +1,5 @@
 import { DomainLimit, UNLIMITED } from './domain-limit';
-import { MAX_SCORE, Obstacle, RelativeScore, WideFilter, addPerPod, passesAll } from './plugin';
+import { MAX_SCORE, Obstacle, PerPod, RelativeScore, WideFilter, addPerPod, passesAll } from './plugin';
 import { distinct, groupBy } from '../../kubernetes/collections';
 import { Candidates, NodeTest } from '../candidates';
 import { Cluster } from '../cluster';
@@ -108,19 +108,19 @@ export class InterPodAffinityScore implements RelativeScore {
     ];
     const byWeight = groupBy(relations, ({ term }) => (term.repels ? -1 : 1) * (term.weight ?? REQUIRED_AFFINITY_WEIGHT));
     const parts = [...byWeight].flatMap(([weight, alike]) =>
-      mergedTallies(alike, cluster, (sets) => sets).map((tally) => ({ tally, weight })),
+      mergedTallies(alike, cluster, (sets) => sets).map((tally) => ({ tally, perPod: weight, base: 0 })),
     );
     return parts.length > 0 ? new InterPodAffinityScore(parts) : undefined;
   }
 
-  private constructor(private readonly parts: readonly { readonly tally: Tally; readonly weight: number }[]) {}
+  private constructor(private readonly parts: readonly PerPod[]) {}
 
   public addTo(candidates: Candidates, weight: number): void {
     const { raw, totals, count } = candidates;
     raw.fill(0, 0, count);
     for (const part of this.parts) {
       if (part.tally.total > 0) {
-        addPerPod(candidates, part.tally, part.weight, 0);
+        addPerPod(candidates, part);
       }
     }
     let min = raw[0];

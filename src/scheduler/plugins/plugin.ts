@@ -59,13 +59,21 @@ export interface RelativeScore {
   addTo(candidates: Candidates, weight: number): void;
 }
 
-/** Adds to each candidate's raw score an amount for each pod in its domain, and a base. A node without the label gets neither. */
-export function addPerPod({ nodes, raw, count }: Candidates, { domainOf, counts }: Tally, perPod: number, base: number): void {
+/** An amount for each pod in a node's domain, and a base. A node without the label gets neither. */
+export interface PerPod {
+  readonly tally: Tally;
+  readonly perPod: number;
+  readonly base: number;
+}
+
+export function amountAt({ tally, perPod, base }: PerPod, node: number): number {
+  const domain = tally.domainOf[node];
+  return domain < 0 ? 0 : tally.counts[domain] * perPod + base;
+}
+
+export function addPerPod({ nodes, raw, count }: Candidates, part: PerPod): void {
   for (let index = 0; index < count; index++) {
-    const domain = domainOf[nodes[index]];
-    if (domain >= 0) {
-      raw[index] += counts[domain] * perPod + base;
-    }
+    raw[index] += amountAt(part, nodes[index]);
   }
 }
 

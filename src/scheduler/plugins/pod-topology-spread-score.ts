@@ -1,4 +1,4 @@
-import { MAX_SCORE, RelativeScore, addPerPod } from './plugin';
+import { MAX_SCORE, PerPod, RelativeScore, addPerPod, amountAt } from './plugin';
 import { Candidates } from '../candidates';
 import { SpreadCount, hasKeys, keysRequiredBy, spreadCounts } from './pod-topology-spread';
 import { HOSTNAME_LABEL } from '../../kubernetes/labels';
@@ -31,11 +31,14 @@ export class PodTopologySpreadScore implements RelativeScore {
         scoredNodes--;
       }
     }
-    for (const { topology, tally, spread } of counts) {
+    const parts = counts.map(({ topology, tally, spread }) => {
       const domains = topology.key === HOSTNAME_LABEL ? scoredNodes : domainsAmong(candidates, topology);
-      addPerPod(candidates, tally, Math.log(domains + 2), spread.constraint.maxSkew - 1);
-    }
-    addLeastCrowdedFirst(candidates, weight, scoredNodes === count);
+      return { tally, perPod: Math.log(domains + 2), base: spread.constraint.maxSkew - 1 };
+    });
+    const last = parts.pop()!;
+    const lastButOne = parts.pop() ?? { tally: last.tally, perPod: 0, base: 0 };
+    parts.forEach((part) => addPerPod(candidates, part));
+    addLeastCrowdedFirst(candidates, lastButOne, last, weight);
   }
 }
 
@@ -56,22 +59,24 @@ function domainsAmong({ nodes, raw, count, marks }: Candidates, { domainOf, valu
   return seen;
 }
 
-function addLeastCrowdedFirst({ raw, totals, count }: Candidates, weight: number, allAreScored: boolean): void {
+/** Most pods have two constraints, and this is the hottest loop of a large check, so it adds the last two as it goes. */
+function addLeastCrowdedFirst({ nodes, raw, rounded, totals, count }: Candidates, first: PerPod, second: PerPod, weight: number): void {
   let min = -UNSCORED;
   let max = 0;
   for (let index = 0; index < count; index++) {
-    const value = (raw[index] + 0.5) | 0;
-    max = value > max ? value : max;
-    min = value < min && value >= 0 ? value : min;
-  }
-  if (min === max && allAreScored) {
-    return;
+    const value = rounded[index] = (raw[index] + amountAt(first, nodes[index]) + amountAt(second, nodes[index]) + 0.5) | 0;
+    if (value > max) {
+      max = value;
+    }
+    if (value < min && value >= 0) {
+      min = value;
+    }
   }
   // A division is the dearest step here. The added half keeps the product clear of whole numbers, so it rounds down as the quotient does.
   const scale = MAX_SCORE / (max || 1);
   const top = (max + min || 1) + 0.5 / MAX_SCORE;
   for (let index = 0; index < count; index++) {
-    const value = (raw[index] + 0.5) | 0;
+    const value = rounded[index];
     if (value >= 0) {
       totals[index] += weight * (((top - value) * scale) | 0);
     }
