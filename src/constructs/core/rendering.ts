@@ -3,12 +3,18 @@ import { IConstruct } from 'constructs';
 import { AppView, Placer, Workload } from './placer';
 import { Registry, addTo, apiObjectsIn } from './registry';
 import { renderUnplaced } from './wrapping';
-import { cached } from '../../kubernetes/collections';
+import { cached, groupBy } from '../../kubernetes/collections';
 import { idOf } from '../../kubernetes/objects';
-import { matchesSelector } from '../../kubernetes/selectors';
+import { matchesAll, requirementsOf } from '../../kubernetes/selectors';
 import { KubeObject, LabelSelector } from '../../kubernetes/types';
 import { Lookup, PodSet } from '../../workloads/kinds/kind';
 import { Placed, place } from '../merge/place';
+
+/** The workloads of a namespace, and those whose pods have each label value. */
+interface NamespaceIndex {
+  readonly all: Workload[];
+  readonly byValue: ReadonlyMap<string, Workload[]>;
+}
 
 /** The app at one moment. Each object is rendered at most once, and only if it is asked for. */
 export class Rendering implements AppView {
@@ -17,8 +23,9 @@ export class Rendering implements AppView {
   private readonly placedObjects = new Map<ApiObject, Placed>();
   private readonly workloadsByScope = new Map<IConstruct, Workload[]>();
   private readonly placers = new Map<ApiObject, Placer[]>();
+  private readonly indexes = new Map<string, NamespaceIndex>();
   private objectsByKind?: Map<string, ApiObject[]>;
-  private workloadsByLabel?: Map<string, Workload[]>;
+  private workloadsByNamespace?: Map<string, Workload[]>;
 
   public constructor(private readonly root: IConstruct, public readonly registry: Registry) {}
 
@@ -51,11 +58,11 @@ export class Rendering implements AppView {
   }
 
   public workloadsSelected(selector: LabelSelector, namespace: string, neighbour: ApiObject): Workload[] {
-    const index = this.workloadsByLabel ??= this.indexWorkloads();
-    const keys = [namespace, ...Object.entries(selector.matchLabels ?? {}).map((label) => `${namespace} ${label.join('=')}`)];
-    const fewest = keys.map((key) => index.get(key) ?? []).reduce((best, list) => (list.length < best.length ? list : best));
-    return fewest.filter(({ object, pods }) => (
-      matchesSelector(selector, pods.template.metadata?.labels ?? {}) && this.registry.mayShareCluster(object, neighbour)
+    const { all, byValue } = this.indexOf(namespace);
+    const lists = Object.values(selector.matchLabels ?? {}).map((value) => byValue.get(value) ?? []);
+    const requirements = requirementsOf(selector);
+    return lists.reduce((fewest, list) => (list.length < fewest.length ? list : fewest), all).filter(({ object, pods }) => (
+      matchesAll(requirements, pods.template.metadata?.labels ?? {}) && this.registry.mayShareCluster(object, neighbour)
     ));
   }
 
@@ -96,13 +103,15 @@ export class Rendering implements AppView {
     };
   }
 
-  private indexWorkloads(): Map<string, Workload[]> {
-    const index = new Map<string, Workload[]>();
-    for (const workload of apiObjectsIn(this.root).flatMap((object) => this.known(object))) {
-      const { namespace, template } = workload.pods;
-      addTo(index, namespace, workload);
-      Object.entries(template.metadata?.labels ?? {}).forEach((label) => addTo(index, `${namespace} ${label.join('=')}`, workload));
-    }
-    return index;
+  private indexOf(namespace: string): NamespaceIndex {
+    return cached(this.indexes, namespace, () => {
+      this.workloadsByNamespace ??= groupBy(apiObjectsIn(this.root).flatMap((object) => this.known(object)), ({ pods }) => pods.namespace);
+      const all = this.workloadsByNamespace.get(namespace) ?? [];
+      const byValue = new Map<string, Workload[]>();
+      for (const workload of all) {
+        new Set(Object.values(workload.pods.template.metadata?.labels ?? {})).forEach((value) => addTo(byValue, value, workload));
+      }
+      return { all, byValue };
+    });
   }
 }
