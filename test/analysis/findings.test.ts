@@ -140,6 +140,11 @@ test.each([
   expect([rulesOf(report), report.passed, check(cluster, app, { failOn: FailOn.WARNING }).passed]).toEqual([[rule], true, false]);
 });
 
+test('devices are named as an assumption, though a pod without them is alike in all else', () => {
+  const { assumptions } = check(nodes(1), [pod('plain'), pod('device', { resourceClaims: [{ name: 'gpu', resourceClaimName: 'gpu' }] })]);
+  expect(assumptions).toContainEqual(expect.stringContaining('resourceClaims'));
+});
+
 describe('acceptance', () => {
   const huge = (annotations?) => replicaSet('huge', { cpu: '9', annotations });
   const accept = [{ rule: 'pod-too-large', workload: 'ReplicaSet/default/huge', reason: 'its nodes come in May' }];

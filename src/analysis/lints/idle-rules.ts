@@ -35,25 +35,25 @@ export function idleRuleFindings(model: Model): Finding[] {
   ];
   const byType = new Map<PodType, Warning[]>();
   const sharers = claimSharers(model);
-  const ofWorkloads = model.workloads.flatMap((workload) =>
-    [
-      ...cached(byType, workload.type, () => [
-        ...selectorWarnings(workload.type, model),
-        ...preferenceWarnings(workload.type, nodes),
-        ...otherWarnings(workload, model),
-      ]),
-      ...(workload.source.controller === 'DaemonSet' && !nodes.some(daemonTest(workload))
-        ? [{ rule: 'daemon-set-without-nodes', message: 'it matches no node', field: 'nodeSelector' } as Warning]
-        : []),
-      ...(sharers.get(workload) ?? []),
-    ].map(({ rule, message, field, details = [] }) =>
-      newFinding(rule, Severity.WARNING, workload.id, message, {
-        explanation: [...details, RULES[rule].description],
-        location: workload.manifest.locate(workload.source.paths[field]),
-      }),
-    ),
-  );
-  return [...ofWorkloads, ...model.input.manifests.flatMap(millibytesInLimits)];
+  const findings: Finding[] = [];
+  const warn = (workload: Templated, { rule, message, field, details = [] }: Warning): void => {
+    const location = workload.manifest.locate(workload.source.paths[field]);
+    findings.push(newFinding(rule, Severity.WARNING, workload.id, message, { explanation: [...details, RULES[rule].description], location }));
+  };
+  for (const workload of model.workloads) {
+    const { type, source } = workload;
+    cached(byType, type, () => [...selectorWarnings(type, model), ...preferenceWarnings(type, nodes), ...otherWarnings(workload, model)])
+      .forEach((warning) => warn(workload, warning));
+    if (source.controller === 'DaemonSet' && !nodes.some(daemonTest(workload))) {
+      warn(workload, { rule: 'daemon-set-without-nodes', message: 'it matches no node', field: 'nodeSelector' });
+    }
+    sharers.get(workload)?.forEach((warning) => warn(workload, warning));
+    if (source.template.spec?.resourceClaims?.length) {
+      model.context.assumptions.add('Devices that pods ask for through resourceClaims are taken to be available on every node.');
+    }
+  }
+  const limits = model.input.manifests.filter(({ object: { kind } }) => kind === 'LimitRange' || kind === 'ResourceQuota');
+  return [...findings, ...limits.flatMap(millibytesInLimits)];
 }
 
 function selectorWarnings(type: PodType, { simulation: { cluster } }: Model): Warning[] {
@@ -133,9 +133,6 @@ function otherWarnings(
     context.assumptions.add(`The scheduler ${spec.schedulerName} is taken to run, and to work as the default one does.`);
     warnings.push({ rule: 'unknown-scheduler', field: 'podSpec', message: `it names the scheduler ${spec.schedulerName}` });
   }
-  if (spec.resourceClaims?.length) {
-    context.assumptions.add('Devices that pods ask for through resourceClaims are taken to be available on every node.');
-  }
   return warnings;
 }
 
@@ -146,7 +143,7 @@ function millibytesInLimits(manifest: Manifest): Finding[] {
     object.kind === 'ResourceQuota'
       ? [valueAt<ResourceList>(object, ['spec', 'hard'])]
       : items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]);
-  const message = lists.length > 0 ? millibytesIn(lists) : undefined;
+  const message = millibytesIn(lists);
   const explanation = [RULES['millibyte-quantity'].description];
   return message
     ? [newFinding('millibyte-quantity', Severity.WARNING, idOf(object), message, { explanation, location: manifest.locate() })]
@@ -154,8 +151,8 @@ function millibytesInLimits(manifest: Manifest): Finding[] {
 }
 
 function claimSharers({ workloads, claims }: Model): Map<Templated, Warning[]> {
-  const uses = workloads.flatMap((workload) =>
-    (workload.source.template.spec?.volumes ?? []).flatMap(({ name, persistentVolumeClaim }) =>
+  const uses = workloads.filter(({ source }) => source.template.spec?.volumes).flatMap((workload) =>
+    workload.source.template.spec!.volumes!.flatMap(({ name, persistentVolumeClaim }) =>
       persistentVolumeClaim && !workload.source.claimTemplates?.some(({ metadata }) => metadata?.name === name)
         ? { workload, claim: claims.named(workload.source.namespace, persistentVolumeClaim.claimName) }
         : [],
