@@ -1,4 +1,3 @@
-import { AssertionError } from 'node:assert';
 import { IConstruct } from 'constructs';
 import { loadEngine } from './check/load-engine';
 import { Rendering } from './core/rendering';
@@ -11,9 +10,14 @@ import { formatRequirements, matchesSelector, requirementsOf } from '../kubernet
 
 const MOST_NAMES_SHOWN = 5;
 
+function fail(message: string): never {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- every app loads this file, and only tests need the module
+  throw new (require('node:assert') as typeof import('node:assert')).AssertionError({ message });
+}
+
 function refuse(culprits: readonly string[], message: (names: string) => string): void {
   if (culprits.length > 0) {
-    throw new AssertionError({ message: message(loadEngine().someOf([...new Set(culprits)], MOST_NAMES_SHOWN)) });
+    fail(message(loadEngine().someOf([...new Set(culprits)], MOST_NAMES_SHOWN)));
   }
 }
 
@@ -39,7 +43,7 @@ export class PlacementAssertions {
   /** The check passes. */
   public passes(): void {
     if (!this.result.report.passed) {
-      throw new AssertionError({ message: loadEngine().formatReport(this.result, 'text') });
+      fail(loadEngine().formatReport(this.result, 'text'));
     }
   }
 
@@ -49,7 +53,7 @@ export class PlacementAssertions {
     const findings = this.result.report.findings.filter((finding) => id === undefined || [finding.workload, ...finding.sameCause].includes(id));
     if (!findings.some((finding) => finding.rule === rule)) {
       const found = [...new Set(findings.map((finding) => finding.rule))].join(', ') || 'none';
-      throw new AssertionError({ message: `there is no finding ${rule}${id ? ` on ${id}` : ''}; found: ${found}` });
+      fail(`there is no finding ${rule}${id ? ` on ${id}` : ''}; found: ${found}`);
     }
   }
 
@@ -80,7 +84,7 @@ export class PlacementAssertions {
     const id = this.placedIdOf(workload);
     const spanned = this.domainsOf(id, ZONE_LABEL);
     if (spanned.size < zones) {
-      throw new AssertionError({ message: `${id} spans ${spanned.size} zones (${[...spanned].join(', ')}), and not ${zones}` });
+      fail(`${id} spans ${spanned.size} zones (${[...spanned].join(', ')}), and not ${zones}`);
     }
   }
 
@@ -99,7 +103,7 @@ export class PlacementAssertions {
   private idOf(workload: IConstruct): string {
     const id = this.check._idOf(workload, this.rendering);
     if (!this.result.report.workloads.some((result) => result.id === id)) {
-      throw new AssertionError({ message: `the check "${this.check.node.path}" does not cover ${id}` });
+      fail(`the check "${this.check.node.path}" does not cover ${id}`);
     }
     return id;
   }
@@ -109,7 +113,7 @@ export class PlacementAssertions {
     const id = this.idOf(workload);
     const { desired, placed, message } = this.result.report.workloads.find((result) => result.id === id)!;
     if (placed < desired) {
-      throw new AssertionError({ message: `only ${placed} of the ${desired} pods of ${id} get a node${message ? `: ${message}` : ''}` });
+      fail(`only ${placed} of the ${desired} pods of ${id} get a node${message ? `: ${message}` : ''}`);
     }
     return id;
   }

@@ -4,7 +4,6 @@ import { loadEngine } from './check/load-engine';
 import { faultInReportFile, writeReportFile } from './check/report-files';
 import { Arguments } from './core/arguments';
 import { callSiteOf } from './core/call-site';
-import { apiObjectsIn } from './core/registry';
 import { Rendering } from './core/rendering';
 import { Synthesis } from './core/synthesis';
 import type { CheckInput, CheckResult } from '../analysis/check';
@@ -111,7 +110,7 @@ export class SchedulabilityCheck extends Construct {
   /** @internal */
   public _run(rendering = Synthesis.of(this).renderValid()): CheckResult {
     const { checkManifests, explainPlusSpread } = loadEngine();
-    return explainPlusSpread(checkManifests(this.input(rendering)), this.objects(), rendering);
+    return explainPlusSpread(checkManifests(this.input(rendering)), this.objects(rendering), rendering);
   }
 
   /** @internal */
@@ -123,8 +122,8 @@ export class SchedulabilityCheck extends Construct {
     return construct.node.scopes.some((scope) => this.covered.includes(scope));
   }
 
-  private objects(): ApiObject[] {
-    return [...new Set(this.covered.flatMap(apiObjectsIn))];
+  private objects(rendering: Rendering): ApiObject[] {
+    return [...new Set(this.covered.flatMap((scope) => rendering.objectsIn(scope)))];
   }
 
   private input(rendering: Rendering): CheckInput {
@@ -132,7 +131,7 @@ export class SchedulabilityCheck extends Construct {
     const { inventory, charts, customKinds, reportFiles, ...options } = this.props;
     const accepted = this.accepted.map((acceptance) => ({ ...acceptance.options, workload: this._idOf(acceptance.workload, rendering) }));
     return {
-      manifests: manifestsFor(this.objects(), rendering),
+      manifests: manifestsFor(this.objects(rendering), rendering),
       inventory: resolveInventory(inventory, this.covered),
       options: { ...options, accept: [...options.accept ?? [], ...accepted] },
       customKinds: rendering.registry.customKinds,
@@ -141,7 +140,7 @@ export class SchedulabilityCheck extends Construct {
 
   private failures(rendering: Rendering): string[] {
     // The constructs report their own faults, and without their rules a verdict would mislead.
-    if (this.objects().some((object) => rendering.placed(object).faults.length > 0)) {
+    if (this.objects(rendering).some((object) => rendering.placed(object).faults.length > 0)) {
       return [];
     }
     try {

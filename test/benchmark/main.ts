@@ -7,7 +7,7 @@ import { OTHER_SHAPES, STANDARD, Shape, forHeadroom, generate, withRunningPods }
 import { Files, Timing, commandLine, timeInTurn, writeCluster } from './timing';
 import { Headroom, Report } from '../../src/analysis/report';
 import { readManifests } from '../../src/input';
-import { sumOf } from '../../src/kubernetes/collections';
+import { range, sumOf } from '../../src/kubernetes/collections';
 import { race } from '../conformance/control-plane';
 
 const { values: options, positionals: chosen } = parseArgs({
@@ -39,8 +39,8 @@ function print({ name, seconds, ratio, mebibytes, output }: Timing): void {
   console.log(`${name.padEnd(34)} ${figures}  ${output && summaryOf(output)}`);
 }
 
-function checkOf(name: string, shape: Shape): Record<string, string[]> {
-  return { [name]: commandLine('check', writeCluster(folder, name, generate(shape, seed))) };
+function checkOf(name: string, shape: Shape, ownSeed = seed): Record<string, string[]> {
+  return { [name]: commandLine('check', writeCluster(folder, name, generate(shape, ownSeed))) };
 }
 
 function checkOfDump(output: 'json' | 'yaml', variables: number): Record<string, string[]> {
@@ -63,9 +63,11 @@ const PLAIN = { '500 nodes, 15,000 pods': commandLine('check', standard) };
 const PARTS: Record<string, () => void | Promise<void>> = {
   small() {
     const probe = writeCluster(folder, 'headroom', forHeadroom(500, seed));
+    // So small an app passes or fails by the luck of the seed, and a failure takes longer, since its fixes are checked.
+    const apps = range(10).map((offset) => checkOf(`10 nodes, 100 pods, seed ${seed + offset}`, { nodes: 10, pods: 100 }, seed + offset));
     timeInTurn({
       "node -e ''": ['-e', ''],
-      ...checkOf('10 nodes, 100 pods', { nodes: 10, pods: 100, fullness: 0.5 }),
+      ...Object.assign({}, ...apps),
       ...checkOf('10 nodes, dense anti-affinity', { nodes: 10, pods: 100, fullness: 0.5, avoided: 4 }),
       'headroom on 500 nodes': commandLine('headroom', probe, '--workload', 'Deployment/default/probe'),
     }, 21).forEach(print);
@@ -84,7 +86,7 @@ const PARTS: Record<string, () => void | Promise<void>> = {
     timeInTurn(Object.assign({}, PLAIN, ...others, checkOfDump('json', 25), checkOfDump('yaml', 70)), 3).forEach(print);
   },
   synth() {
-    const modes = ['plain', 'check', 'check-by-runs', 'construct', 'by-hand'];
+    const modes = ['plain', 'check', 'check-by-runs', 'construct', 'by-hand', 'construct-and-check'];
     const app = join(__dirname, 'synth-app.js');
     timeInTurn(Object.fromEntries(modes.map((mode) => [`synth, ${mode}`, [app, mode, join(folder, 'synth')]])), 41).forEach(print);
   },

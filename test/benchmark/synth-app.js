@@ -23,13 +23,14 @@ for (let team = 0; team < 50; team++) {
 }
 
 // Loading the library is part of what it costs.
-if (mode.startsWith('check')) {
+if (mode.includes('construct')) {
+  const { SpreadAcrossNodes } = require('../../lib');
+  new SpreadAcrossNodes(app, 'spread', { workloads: [app] });
+}
+if (mode.includes('check')) {
   const { NodeInventory, SchedulabilityCheck } = require('../../lib');
   const inventory = new NodeInventory().addPool('general', { count: 99, zones: ['a', 'b', 'c'], allocatable: { cpu: '16', memory: '64Gi' } });
   new SchedulabilityCheck(app, 'prod', { inventory });
-} else if (mode === 'construct') {
-  const { SpreadAcrossNodes } = require('../../lib');
-  new SpreadAcrossNodes(app, 'spread', { workloads: [app] });
 }
 
 app.synth();

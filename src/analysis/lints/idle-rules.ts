@@ -3,7 +3,7 @@ import { cached, distinct, groupBy, sumOf } from '../../kubernetes/collections';
 import { idOf, valueAt } from '../../kubernetes/objects';
 import { isByteResource } from '../../kubernetes/quantity';
 import { formatRequirements, matchesAll, matchesNodeTerm } from '../../kubernetes/selectors';
-import { ResourceList } from '../../kubernetes/types';
+import { PodSpec, ResourceList } from '../../kubernetes/types';
 import { ClusterNode, clusterNodeOf } from '../../scheduler/cluster-node';
 import { PodType } from '../../scheduler/pod-type';
 import { LimitRangeItem } from '../../workloads/admission/limit-ranger';
@@ -34,6 +34,7 @@ export function idleRuleFindings(model: Model): Finding[] {
     ...inventory.autoscaledPools.flatMap(({ templates }) => templates.map((node) => clusterNodeOf(node, []))),
   ];
   const byType = new Map<PodType, Warning[]>();
+  const bySpec = new Map<PodSpec, Warning[]>();
   const sharers = claimSharers(model);
   const findings: Finding[] = [];
   const warn = (workload: Templated, { rule, message, field, details = [] }: Warning): void => {
@@ -42,7 +43,8 @@ export function idleRuleFindings(model: Model): Finding[] {
   };
   for (const workload of model.workloads) {
     const { type, source } = workload;
-    cached(byType, type, () => [...selectorWarnings(type, model), ...preferenceWarnings(type, nodes), ...otherWarnings(workload, model)])
+    cached(byType, type, () => selectorWarnings(type, model))
+      .concat(cached(bySpec, type.spec, () => [...preferenceWarnings(type, nodes), ...otherWarnings(workload, model)]))
       .forEach((warning) => warn(workload, warning));
     if (source.controller === 'DaemonSet' && !nodes.some(daemonTest(workload))) {
       warn(workload, { rule: 'daemon-set-without-nodes', message: 'it matches no node', field: 'nodeSelector' });

@@ -7,7 +7,6 @@ import { manifestsOf } from '../../input/manifests-of';
 import { tidy } from '../../input/tidy';
 import { FieldPath, idOf, valueAt } from '../../kubernetes/objects';
 import { listIds } from '../core/identity';
-import { apiObjectsIn } from '../core/registry';
 import { Rendering } from '../core/rendering';
 import { hasLastWord, renderWithoutTrace } from '../core/wrapping';
 import { Placed } from '../merge/place';
@@ -41,7 +40,7 @@ export function manifestsFor(objects: readonly ApiObject[], rendering: Rendering
 /** The id, in reports, of the one workload that a construct is or holds; or else of its one object. */
 export function workloadIdOf(construct: IConstruct, rendering: Rendering, reject: (cause: string) => never): string {
   const workloads = rendering.workloadsIn(construct);
-  const objects = apiObjectsIn(construct);
+  const objects = rendering.objectsIn(construct);
   if (workloads.length === 0 && objects.length === 1) {
     return idOf(rendering.placed(objects[0]).json);
   }

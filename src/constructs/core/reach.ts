@@ -1,7 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { Placer } from './placer';
-import { apiObjectsIn } from './registry';
 import { Rendering } from './rendering';
 import { KubeObject } from '../../kubernetes/types';
 import { itemsAt } from '../../workloads/kinds/fields';
@@ -32,7 +31,7 @@ function hidesWorkloads(object: ApiObject, rendering: Rendering): boolean {
 
 /** What a rule misses in one of its `workloads`, as the rest of a sentence about the rule; undefined if nothing. */
 export function faultInReach(placer: Placer, member: IConstruct, rendering: Rendering): string | undefined {
-  const objects = apiObjectsIn(member);
+  const objects = rendering.objectsIn(member);
   const list = objects.find((object) => hidesWorkloads(object, rendering) && rendering.placersOf(object).includes(placer));
   if (list) {
     return `cannot reach the workloads inside the ${list.kind} "${list.node.path}". `

@@ -21,6 +21,7 @@ export class Rendering implements AppView {
   private readonly unplaced = new Map<ApiObject, KubeObject>();
   private readonly workloads = new Map<ApiObject, Workload[] | string>();
   private readonly placedObjects = new Map<ApiObject, Placed>();
+  private readonly objectsByScope = new Map<IConstruct, ApiObject[]>();
   private readonly workloadsByScope = new Map<IConstruct, Workload[]>();
   private readonly placers = new Map<ApiObject, Placer[]>();
   private readonly indexes = new Map<string, NamespaceIndex>();
@@ -31,7 +32,12 @@ export class Rendering implements AppView {
 
   /** To be called after a construct has added or removed objects that are no workloads. */
   public forgetTree(): void {
+    this.objectsByScope.clear();
     this.objectsByKind = undefined;
+  }
+
+  public objectsIn(construct: IConstruct): readonly ApiObject[] {
+    return cached(this.objectsByScope, construct, () => apiObjectsIn(construct));
   }
 
   /** The object's workloads, or why they cannot be known. */
@@ -49,7 +55,7 @@ export class Rendering implements AppView {
 
   public workloadsIn(construct: IConstruct): Workload[] {
     return cached(this.workloadsByScope, construct, () => (
-      apiObjectsIn(construct).filter((object) => this.registry.reaches(construct, object)).flatMap((object) => this.known(object))
+      this.objectsIn(construct).filter((object) => this.registry.reaches(construct, object)).flatMap((object) => this.known(object))
     ));
   }
 
@@ -69,7 +75,7 @@ export class Rendering implements AppView {
   public objectsOfKind(kind: string): { object: ApiObject; json: KubeObject }[] {
     if (!this.objectsByKind) {
       this.objectsByKind = new Map();
-      apiObjectsIn(this.root).forEach((object) => addTo(this.objectsByKind!, object.kind, object));
+      this.objectsIn(this.root).forEach((object) => addTo(this.objectsByKind!, object.kind, object));
     }
     return (this.objectsByKind.get(kind) ?? []).map((object) => ({ object, json: this.json(object) }));
   }
@@ -105,7 +111,7 @@ export class Rendering implements AppView {
 
   private indexOf(namespace: string): NamespaceIndex {
     return cached(this.indexes, namespace, () => {
-      this.workloadsByNamespace ??= groupBy(apiObjectsIn(this.root).flatMap((object) => this.known(object)), ({ pods }) => pods.namespace);
+      this.workloadsByNamespace ??= groupBy(this.objectsIn(this.root).flatMap((object) => this.known(object)), ({ pods }) => pods.namespace);
       const all = this.workloadsByNamespace.get(namespace) ?? [];
       const byValue = new Map<string, Workload[]>();
       for (const workload of all) {
