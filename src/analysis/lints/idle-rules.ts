@@ -54,8 +54,7 @@ export function idleRuleFindings(model: Model): Finding[] {
       model.context.assumptions.add('Devices that pods ask for through resourceClaims are taken to be available on every node.');
     }
   }
-  const limits = model.input.manifests.filter(({ object: { kind } }) => kind === 'LimitRange' || kind === 'ResourceQuota');
-  return [...findings, ...limits.flatMap(millibytesInLimits)];
+  return [...findings, ...model.input.manifests.flatMap(millibytesInLimits)];
 }
 
 function selectorWarnings(type: PodType, { simulation: { cluster } }: Model): Warning[] {
@@ -145,7 +144,7 @@ function millibytesInLimits(manifest: Manifest): Finding[] {
     object.kind === 'ResourceQuota'
       ? [valueAt<ResourceList>(object, ['spec', 'hard'])]
       : items.flatMap((item) => [item.min, item.max, item.default, item.defaultRequest]);
-  const message = millibytesIn(lists);
+  const message = lists.length > 0 ? millibytesIn(lists) : undefined;
   const explanation = [RULES['millibyte-quantity'].description];
   return message
     ? [newFinding('millibyte-quantity', Severity.WARNING, idOf(object), message, { explanation, location: manifest.locate() })]
@@ -153,8 +152,8 @@ function millibytesInLimits(manifest: Manifest): Finding[] {
 }
 
 function claimSharers({ workloads, claims }: Model): Map<Templated, Warning[]> {
-  const uses = workloads.filter(({ source }) => source.template.spec?.volumes).flatMap((workload) =>
-    workload.source.template.spec!.volumes!.flatMap(({ name, persistentVolumeClaim }) =>
+  const uses = workloads.flatMap((workload) =>
+    (workload.source.template.spec?.volumes ?? []).flatMap(({ name, persistentVolumeClaim }) =>
       persistentVolumeClaim && !workload.source.claimTemplates?.some(({ metadata }) => metadata?.name === name)
         ? { workload, claim: claims.named(workload.source.namespace, persistentVolumeClaim.claimName) }
         : [],
